@@ -1,0 +1,63 @@
+//! A skill as the parser hands it to the index.
+
+/// The two file formats in which skills are written.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Format {
+    /// `<folder>/SKILL.md`: the body is the instructions.
+    #[default]
+    Folder,
+    /// `<name>.skill.md`: the body is divided into four sections.
+    Sections,
+}
+
+/// Everything that is known about one valid skill. Absent text is empty.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Definition {
+    /// The identifier, unique in a library.
+    pub name: String,
+    /// The name for people; the identifier when the file gives no other.
+    pub title: String,
+    /// What the skill does.
+    pub description: String,
+    /// When the skill applies, if the file says so apart from the description.
+    pub when_to_use: String,
+    /// The folders between the root and the skill, joined by `/`.
+    pub category: String,
+    /// The name of the skill's own folder, which also finds it when that is unambiguous.
+    pub folder: String,
+    /// Keywords for routing and filters.
+    pub tags: Vec<String>,
+    /// Phrases that should select the skill.
+    pub triggers: Vec<String>,
+    /// The version, as written.
+    pub version: String,
+    /// The text that is injected.
+    pub instructions: String,
+    /// The `## Examples` section, which is read on demand only.
+    pub examples: String,
+    /// The format of the skill's file.
+    pub format: Format,
+    /// `disable-model-invocation: true`: never routed or listed to the model.
+    pub hidden_from_model: bool,
+    /// `user-invocable: false`: `$name` does not activate it.
+    pub hidden_from_mentions: bool,
+    /// The position of the skill's root among the library's roots.
+    pub root: usize,
+    /// The skill's file, relative to its root and joined by `/`.
+    pub path: String,
+    /// The whole frontmatter, unknown keys included, as a JSON object.
+    pub frontmatter: String,
+    /// The whole file, decoded and with `\n` line ends.
+    pub source: String,
+    /// The scripts, references and templates in the skill's folder, sorted by path.
+    pub files: Vec<SupportingFile>,
+}
+
+/// A file that travels with a skill.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct SupportingFile {
+    /// Relative to the skill's folder and joined by `/`.
+    pub path: String,
+    /// The content, unchanged.
+    pub bytes: Vec<u8>,
+}
