@@ -1,0 +1,125 @@
+//! Writes the skills' own text and files.
+
+use super::TooLarge;
+use crate::index::layout::{self, SLOTS, Slot};
+use crate::{Definition, Format};
+
+/// The start and length of some content.
+type Span = [u32; 2];
+
+/// Three sections of the index.
+#[derive(Default)]
+pub(super) struct Content {
+    pub(super) records: Vec<u8>,
+    pub(super) folders: Vec<u8>,
+    pub(super) bytes: Vec<u8>,
+}
+
+pub(super) fn write(skills: &[&Definition]) -> Result<Content, TooLarge> {
+    let mut content = Content::default();
+    for skill in skills {
+        let record = content.record(skill)?;
+        content.records.extend_from_slice(&encode(&record));
+    }
+    let mut folders: Vec<(&str, u32)> = (skills.iter().zip(0..))
+        .filter(|(skill, _)| !skill.folder.is_empty() && skill.folder != skill.name)
+        .map(|(skill, id)| (skill.folder.as_str(), id))
+        .collect();
+    folders.sort_unstable();
+    content.folders = folders
+        .iter()
+        .flat_map(|(_, id)| id.to_le_bytes())
+        .collect();
+    Ok(content)
+}
+
+impl Content {
+    fn record(&mut self, skill: &Definition) -> Result<[Span; SLOTS], TooLarge> {
+        let mut record = [Span::default(); SLOTS];
+        for (slot, text) in [
+            (Slot::Name, &skill.name),
+            (Slot::Title, &skill.title),
+            (Slot::WhenToUse, &skill.when_to_use),
+            (Slot::Category, &skill.category),
+            (Slot::Folder, &skill.folder),
+            (Slot::Version, &skill.version),
+            (Slot::Path, &skill.path),
+            (Slot::Frontmatter, &skill.frontmatter),
+            (Slot::Source, &skill.source),
+        ] {
+            record[slot as usize] = self.push(text.as_bytes())?;
+        }
+        let [source_start, _] = record[Slot::Source as usize];
+        for (slot, text) in [
+            (Slot::Description, &skill.description),
+            (Slot::Instructions, &skill.instructions),
+            (Slot::Examples, &skill.examples),
+        ] {
+            record[slot as usize] = match locate(&skill.source, text) {
+                Some(at) => [source_start + at as u32, text.len() as u32],
+                None => self.push(text.as_bytes())?,
+            };
+        }
+        let files = skill
+            .files
+            .iter()
+            .flat_map(|file| [file.path.as_bytes(), &file.bytes]);
+        record[Slot::Files as usize] = self.push_list(files)?;
+        record[Slot::Tags as usize] = self.push_list(skill.tags.iter().map(String::as_bytes))?;
+        record[Slot::Triggers as usize] =
+            self.push_list(skill.triggers.iter().map(String::as_bytes))?;
+        record[Slot::Settings as usize] = [flags(skill), skill.root as u32];
+        Ok(record)
+    }
+
+    fn push(&mut self, bytes: &[u8]) -> Result<Span, TooLarge> {
+        let start = self.bytes.len();
+        u32::try_from(start + bytes.len()).map_err(|_| TooLarge::Bytes)?;
+        self.bytes.extend_from_slice(bytes);
+        Ok([start as u32, bytes.len() as u32])
+    }
+
+    fn push_list<'a>(&mut self, items: impl Iterator<Item = &'a [u8]>) -> Result<Span, TooLarge> {
+        let spans: Vec<Span> = items
+            .map(|item| self.push(item))
+            .collect::<Result<_, _>>()?;
+        self.push(&encode(&spans))
+    }
+}
+
+/// Where `part` is in `source`, if it is at the end or starts near the beginning.
+fn locate(source: &str, part: &str) -> Option<usize> {
+    /// Every section of a `.skill.md` file starts within this many bytes, in most scripts.
+    const NEAR: usize = 16 * 1024;
+    if let Some(before) = source
+        .strip_suffix(part)
+        .or_else(|| source.trim_end().strip_suffix(part))
+    {
+        return Some(before.len());
+    }
+    let (source, part) = (source.as_bytes(), part.as_bytes());
+    let last = source.len().checked_sub(part.len())?.min(NEAR);
+    // Unoptimised, `str::find` takes longer to prepare a long pattern than this takes to finish.
+    let mut at = 0;
+    while at <= last {
+        if source[at] == part[0] && source[at..].starts_with(part) {
+            return Some(at);
+        }
+        at += 1;
+    }
+    None
+}
+
+fn flags(skill: &Definition) -> u32 {
+    (u32::from(skill.format == Format::Sections) * layout::HAS_SECTIONS)
+        | (u32::from(skill.hidden_from_model) * layout::HIDDEN_FROM_MODEL)
+        | (u32::from(skill.hidden_from_mentions) * layout::HIDDEN_FROM_MENTIONS)
+}
+
+fn encode(spans: &[Span]) -> Vec<u8> {
+    let mut bytes = Vec::with_capacity(spans.len() * 8);
+    for number in spans.as_flattened() {
+        bytes.extend_from_slice(&number.to_le_bytes());
+    }
+    bytes
+}

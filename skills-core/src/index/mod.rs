@@ -1,0 +1,120 @@
+//! The compiled library, read in place.
+
+pub(crate) mod layout;
+pub(crate) mod postings;
+mod skill;
+mod view;
+
+use std::borrow::Cow;
+use std::fmt;
+
+use layout::{ENDS_AT, FINGERPRINT_AT, HEADER, MAGIC, RECORD, SECTIONS, Section, number};
+pub use skill::{Skill, SkillId};
+pub use view::{Subset, View};
+
+/// A library of skills, sorted by name, and its search index, in one blob.
+#[derive(Clone)]
+pub struct Index {
+    bytes: Cow<'static, [u8]>,
+    /// Where each section starts, and the last ends. Ascending, and within `bytes`.
+    bounds: [usize; SECTIONS + 1],
+}
+
+impl Index {
+    /// Reads the bytes of [`Index::as_bytes`], at any alignment, without copying them.
+    ///
+    /// Only the header is checked, in constant time. Damage elsewhere gives wrong text or scores,
+    /// but never a panic.
+    pub fn from_bytes(bytes: impl Into<Cow<'static, [u8]>>) -> Result<Self, InvalidIndex> {
+        let bytes = bytes.into();
+        if !bytes.starts_with(&MAGIC[..MAGIC.len() - 1]) || bytes.len() < HEADER {
+            return Err(InvalidIndex("it does not start with the header of one"));
+        }
+        if !bytes.starts_with(&MAGIC) {
+            return Err(InvalidIndex("another version of skills-core wrote it"));
+        }
+        let mut bounds = [HEADER; SECTIONS + 1];
+        for (section, end) in bounds[1..].iter_mut().enumerate() {
+            *end = number(&bytes[ENDS_AT..], section) as usize;
+        }
+        if !bounds.is_sorted() || bounds[SECTIONS] != bytes.len() {
+            return Err(InvalidIndex("its length does not match its header"));
+        }
+        Ok(Self { bytes, bounds })
+    }
+
+    /// The blob. The same skills give the same bytes on any machine.
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// A hash of the content, to tell versions of a library apart. Not cryptographic.
+    pub fn fingerprint(&self) -> u64 {
+        let halves = &self.bytes[FINGERPRINT_AT..];
+        u64::from(number(halves, 0)) | u64::from(number(halves, 1)) << 32
+    }
+
+    /// The number of skills.
+    pub fn len(&self) -> usize {
+        self.section(Section::Records).len() / RECORD
+    }
+
+    /// Whether there are no skills.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Every skill, in order of name.
+    pub fn skills(&self) -> impl ExactSizeIterator<Item = Skill<'_>> {
+        (0..self.len() as u32).map(|number| self.skill(SkillId(number)))
+    }
+
+    /// The skill that `id`, which must come from this index, stands for.
+    pub fn skill(&self, id: SkillId) -> Skill<'_> {
+        Skill::new(self, id)
+    }
+
+    /// The skills that `keep` accepts, for [`Index::view`].
+    pub fn subset(&self, keep: impl FnMut(Skill<'_>) -> bool) -> Subset {
+        Subset::new(self, keep)
+    }
+
+    /// The whole library, or only a subset that was made from it.
+    pub fn view<'a>(&'a self, subset: Option<&'a Subset>) -> View<'a> {
+        View {
+            index: self,
+            subset,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn section(&self, section: Section) -> &[u8] {
+        &self.bytes[self.bounds[section as usize]..self.bounds[section as usize + 1]]
+    }
+
+    /// The bytes of everything but the skills' own text and files.
+    pub fn search_size(&self) -> usize {
+        self.section(Section::Terms).len() + self.section(Section::Postings).len()
+    }
+}
+
+impl fmt::Debug for Index {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Index")
+            .field("skills", &self.len())
+            .field("bytes", &self.bytes.len())
+            .finish()
+    }
+}
+
+/// The bytes given to [`Index::from_bytes`] are not an index that this version can read.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct InvalidIndex(&'static str);
+
+impl fmt::Display for InvalidIndex {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "not a usable skills index: {}", self.0)
+    }
+}
+
+impl std::error::Error for InvalidIndex {}

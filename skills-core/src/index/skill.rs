@@ -1,0 +1,186 @@
+//! One skill of an index.
+
+use std::fmt;
+
+use super::Index;
+use super::layout::{self, RECORD, Section, Slot, number};
+use crate::Format;
+
+/// Stands for a skill in one [`Index`]. Ids are ordered as the skills' names are.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct SkillId(pub(crate) u32);
+
+impl SkillId {
+    /// The skill's position in [`Index::skills`].
+    pub fn position(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// A skill, borrowed from its [`Index`]. Absent text is empty.
+#[derive(Clone, Copy)]
+pub struct Skill<'a> {
+    index: &'a Index,
+    id: SkillId,
+}
+
+impl<'a> Skill<'a> {
+    pub(super) fn new(index: &'a Index, id: SkillId) -> Self {
+        Self { index, id }
+    }
+
+    /// What stands for this skill in its index.
+    pub fn id(self) -> SkillId {
+        self.id
+    }
+
+    /// The identifier, unique in a library.
+    pub fn name(self) -> &'a str {
+        text(self.content(Slot::Name))
+    }
+
+    /// The name for people.
+    pub fn title(self) -> &'a str {
+        text(self.content(Slot::Title))
+    }
+
+    /// What the skill does.
+    pub fn description(self) -> &'a str {
+        text(self.content(Slot::Description))
+    }
+
+    /// When the skill applies, if its file says so apart from the description.
+    pub fn when_to_use(self) -> &'a str {
+        text(self.content(Slot::WhenToUse))
+    }
+
+    /// The folders between the root and the skill, joined by `/`.
+    pub fn category(self) -> &'a str {
+        text(self.content(Slot::Category))
+    }
+
+    /// The name of the skill's own folder.
+    pub fn folder(self) -> &'a str {
+        text(self.content(Slot::Folder))
+    }
+
+    /// The version, as written.
+    pub fn version(self) -> &'a str {
+        text(self.content(Slot::Version))
+    }
+
+    /// The text that is injected.
+    pub fn instructions(self) -> &'a str {
+        text(self.content(Slot::Instructions))
+    }
+
+    /// The `## Examples` section.
+    pub fn examples(self) -> &'a str {
+        text(self.content(Slot::Examples))
+    }
+
+    /// The skill's file, relative to its root and joined by `/`.
+    pub fn path(self) -> &'a str {
+        text(self.content(Slot::Path))
+    }
+
+    /// The whole frontmatter, unknown keys included, as a JSON object.
+    pub fn frontmatter(self) -> &'a str {
+        text(self.content(Slot::Frontmatter))
+    }
+
+    /// The whole file.
+    pub fn source(self) -> &'a str {
+        text(self.content(Slot::Source))
+    }
+
+    /// Keywords for routing and filters.
+    pub fn tags(self) -> impl ExactSizeIterator<Item = &'a str> + Clone {
+        self.list(Slot::Tags).map(text)
+    }
+
+    /// Phrases that should select the skill.
+    pub fn triggers(self) -> impl ExactSizeIterator<Item = &'a str> + Clone {
+        self.list(Slot::Triggers).map(text)
+    }
+
+    /// The path and content of each supporting file, in order of path.
+    pub fn files(self) -> impl ExactSizeIterator<Item = (&'a str, &'a [u8])> + Clone {
+        let items = self.list(Slot::Files);
+        items
+            .clone()
+            .step_by(2)
+            .map(text)
+            .zip(items.skip(1).step_by(2))
+    }
+
+    /// The supporting file at `path`, which is relative to the skill's folder and joined by `/`.
+    pub fn file(self, path: &str) -> Option<&'a [u8]> {
+        self.files()
+            .find_map(|(other, bytes)| (other == path).then_some(bytes))
+    }
+
+    /// The format of the skill's file.
+    pub fn format(self) -> Format {
+        if self.has(layout::HAS_SECTIONS) {
+            Format::Sections
+        } else {
+            Format::Folder
+        }
+    }
+
+    /// Whether the skill is never routed or listed to the model.
+    pub fn hidden_from_model(self) -> bool {
+        self.has(layout::HIDDEN_FROM_MODEL)
+    }
+
+    /// Whether `$name` does not activate the skill.
+    pub fn hidden_from_mentions(self) -> bool {
+        self.has(layout::HIDDEN_FROM_MENTIONS)
+    }
+
+    /// The position of the skill's root among the library's roots.
+    pub fn root(self) -> usize {
+        number(self.slot(Slot::Settings), 1) as usize
+    }
+
+    fn has(self, flag: u32) -> bool {
+        number(self.slot(Slot::Settings), 0) & flag != 0
+    }
+
+    fn slot(self, slot: Slot) -> &'a [u8] {
+        let records = self.index.section(Section::Records).as_chunks::<RECORD>().0;
+        records
+            .get(self.id.position())
+            .map_or(&[], |record| &record[slot as usize * 8..])
+    }
+
+    fn content(self, slot: Slot) -> &'a [u8] {
+        self.follow(self.slot(slot))
+    }
+
+    fn list(self, slot: Slot) -> impl ExactSizeIterator<Item = &'a [u8]> + Clone {
+        self.content(slot)
+            .chunks_exact(8)
+            .map(move |span| self.follow(span))
+    }
+
+    fn follow(self, span: &[u8]) -> &'a [u8] {
+        let rest = self
+            .index
+            .section(Section::Content)
+            .get(number(span, 0) as usize..);
+        rest.and_then(|rest| rest.get(..number(span, 1) as usize))
+            .unwrap_or_default()
+    }
+}
+
+fn text(bytes: &[u8]) -> &str {
+    str::from_utf8(bytes).unwrap_or_default()
+}
+
+impl fmt::Debug for Skill<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Skill").field(&self.name()).finish()
+    }
+}

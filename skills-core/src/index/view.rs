@@ -1,0 +1,97 @@
+//! The part of a library that one caller may see.
+
+use super::layout::{Section, number};
+use super::{Index, Skill, SkillId};
+
+/// Some of the skills of one [`Index`].
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Subset {
+    members: Box<[bool]>,
+    /// How many members are not hidden from the model.
+    routable: usize,
+}
+
+impl Subset {
+    pub(super) fn new(index: &Index, mut keep: impl FnMut(Skill<'_>) -> bool) -> Self {
+        let mut routable = 0;
+        let members = index.skills().map(|skill| {
+            let kept = keep(skill);
+            routable += usize::from(kept && !skill.hidden_from_model());
+            kept
+        });
+        Self {
+            members: members.collect(),
+            routable,
+        }
+    }
+
+    /// Whether the skill is one of them.
+    pub fn contains(&self, id: SkillId) -> bool {
+        self.members.get(id.position()) == Some(&true)
+    }
+}
+
+/// A library, or a subset outside which no skill exists.
+#[derive(Clone, Copy, Debug)]
+pub struct View<'a> {
+    pub(crate) index: &'a Index,
+    pub(super) subset: Option<&'a Subset>,
+}
+
+impl<'a> View<'a> {
+    /// The skills in order of name, including those hidden from the model.
+    pub fn skills(self) -> impl Iterator<Item = Skill<'a>> {
+        self.index
+            .skills()
+            .filter(move |skill| self.contains(skill.id()))
+    }
+
+    /// The skill with this name, or else the only one in a folder of this name.
+    pub fn get(self, name: &str) -> Option<Skill<'a>> {
+        self.by_name(name).or_else(|| self.by_folder(name))
+    }
+
+    fn by_name(self, name: &str) -> Option<Skill<'a>> {
+        let (mut low, mut high) = (0, self.index.len() as u32);
+        while low < high {
+            let middle = low.midpoint(high);
+            let skill = self.index.skill(SkillId(middle));
+            match skill.name().cmp(name) {
+                std::cmp::Ordering::Less => low = middle + 1,
+                std::cmp::Ordering::Greater => high = middle,
+                std::cmp::Ordering::Equal => return self.contains(skill.id()).then_some(skill),
+            }
+        }
+        None
+    }
+
+    fn by_folder(self, folder: &str) -> Option<Skill<'a>> {
+        let skill = |id: &[u8; 4]| self.index.skill(SkillId(u32::from_le_bytes(*id)));
+        let ids = self.index.section(Section::Folders).as_chunks().0;
+        let first = ids.partition_point(|id| skill(id).folder() < folder);
+        let mut found = (ids[first..].iter().map(skill))
+            .take_while(|skill| skill.folder() == folder)
+            .filter(|skill| self.contains(skill.id()));
+        found.next().filter(|_| found.next().is_none())
+    }
+
+    fn contains(self, id: SkillId) -> bool {
+        self.subset.is_none_or(|subset| subset.contains(id))
+    }
+
+    /// The number of skills that routing chooses among.
+    pub(crate) fn routable(self) -> usize {
+        let all = || number(self.index.section(Section::Statistics), 0) as usize;
+        self.subset.map_or_else(all, |subset| subset.routable)
+    }
+
+    /// Zeroes the scores of the skills outside the view.
+    pub(crate) fn mask(self, scores: &mut [u32]) {
+        let Some(subset) = self.subset else { return };
+        let (inside, beyond) = scores.split_at_mut(subset.members.len().min(scores.len()));
+        for (score, &member) in inside.iter_mut().zip(&subset.members) {
+            *score *= u32::from(member);
+        }
+        beyond.fill(0);
+    }
+}

@@ -1,0 +1,77 @@
+//! The settings that go into routing, and the result that comes out.
+
+use tinyvec::{ArrayVec, TinyVec};
+
+use crate::SkillId;
+
+/// How many skills a [`Decision`] ranks.
+pub(super) const RANKED: usize = 10;
+const NEAR_MISSES: usize = 2;
+
+/// Settings for routing.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Routing {
+    /// The most skills to select for a message; 3 by default. Mentions are never dropped.
+    pub max_skills: usize,
+    /// The confidence that a skill needs to be selected; 0.4 by default.
+    pub min_confidence: f32,
+    /// Whether scores select skills; otherwise only `$name` does. On by default.
+    pub automatic: bool,
+}
+
+impl Default for Routing {
+    fn default() -> Self {
+        Self {
+            max_skills: 3,
+            min_confidence: 0.4,
+            automatic: true,
+        }
+    }
+}
+
+/// A skill, and how well it fits a message.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Candidate {
+    /// The skill.
+    pub id: SkillId,
+    /// Orders the skills for one message; not comparable between messages or libraries.
+    pub score: f32,
+    /// From 0 to 1, with the same meaning in any library. A mention has 1.
+    pub confidence: f32,
+    /// Whether the message names the skill as `$name`.
+    pub mentioned: bool,
+}
+
+/// Which skills a message gets.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Decision {
+    pub(super) selected: TinyVec<[Candidate; 4]>,
+    pub(super) ranked: ArrayVec<[Candidate; RANKED]>,
+    /// The confidence from which an unselected skill is a near miss.
+    pub(super) near: f32,
+}
+
+impl Decision {
+    /// Every mentioned skill, in order; then routed skills, best first, up to `max_skills` in all.
+    pub fn selected(&self) -> &[Candidate] {
+        &self.selected
+    }
+
+    /// At most two skills that were not selected, but are worth pointing the model to.
+    pub fn near_misses(&self) -> impl Iterator<Item = &Candidate> {
+        (self.ranked.iter())
+            .filter(|candidate| {
+                candidate.confidence >= self.near && !self.has_selected(candidate.id)
+            })
+            .take(NEAR_MISSES)
+    }
+
+    /// The ten skills that score best, selected or not. None when routing is not automatic.
+    pub fn ranked(&self) -> &[Candidate] {
+        &self.ranked
+    }
+
+    pub(super) fn has_selected(&self, id: SkillId) -> bool {
+        self.selected.iter().any(|candidate| candidate.id == id)
+    }
+}

@@ -1,0 +1,104 @@
+//! Finds the skills that a message names as `$name`.
+
+use std::collections::{HashMap, HashSet};
+
+use crate::text::words::Script;
+use crate::{Skill, SkillId, View};
+
+/// No file system allows a longer folder name.
+const LONGEST_NAME: usize = 255;
+
+/// The mentioned skills, each once, in order.
+pub(super) fn find(view: View<'_>, text: &str) -> Vec<SkillId> {
+    let mut found = Vec::new();
+    if !text.contains('$') {
+        return found;
+    }
+    let mut seen = HashSet::new();
+    for line in outside_fences(text).filter(|line| line.contains('$')) {
+        for prose in outside_code_spans(line) {
+            let starts = prose
+                .match_indices('$')
+                .filter(|&(at, _)| starts_word(&prose[..at]));
+            let skills = starts.filter_map(|(at, _)| named(view, &prose[at + 1..]));
+            found.extend(skills.map(Skill::id).filter(|&id| seen.insert(id)));
+        }
+    }
+    found
+}
+
+/// Whether a word can start after `before`: not so in `US$5`, `"$schema"` or `call($query)`.
+fn starts_word(before: &str) -> bool {
+    let last = before.trim_end_matches(['(', '*']).chars().next_back();
+    last.is_none_or(|c| {
+        c.is_whitespace() || c == ',' || !c.is_ascii() && Script::of(c) != Script::Spaced
+    })
+}
+
+/// The skill whose name `text` starts with, unless what follows makes it a variable.
+fn named<'a>(view: View<'a>, text: &str) -> Option<Skill<'a>> {
+    const JOINERS: [char; 3] = ['.', '_', '-'];
+    if !text.starts_with(char::is_alphabetic) {
+        return None;
+    }
+    let text = &text[..text.floor_char_boundary(LONGEST_NAME)];
+    let word = text
+        .split(|c| Script::of(c) == Script::None && !JOINERS.contains(&c))
+        .next()?;
+    // In a script without spaces, the next word follows the name directly.
+    let spaced = word.split(|c| Script::of(c) == Script::Unspaced).next()?;
+    [word, spaced].into_iter().find_map(|name| {
+        let name = name.trim_end_matches(JOINERS);
+        let after = &text[name.len()..];
+        let is_code = after.starts_with(['[', '('])
+            || after.starts_with("->")
+            || after.trim_start_matches(' ').starts_with('=');
+        view.get(name)
+            .filter(|skill| !is_code && !skill.hidden_from_mentions())
+    })
+}
+
+/// The lines that are not in a fenced code block.
+pub(super) fn outside_fences(text: &str) -> impl Iterator<Item = &str> {
+    let mut open: Option<&str> = None;
+    text.lines().filter(move |line| {
+        let was_open = open.is_some();
+        open = match (open, fence(line)) {
+            (None, Some((marks, _))) => Some(marks),
+            (Some(opening), Some((marks, ""))) if marks.starts_with(opening) => None,
+            _ => open,
+        };
+        !was_open && open.is_none()
+    })
+}
+
+/// The marks of a fence line, and what follows them.
+fn fence(line: &str) -> Option<(&str, &str)> {
+    let line = line.trim();
+    let mark = line.chars().next().filter(|&c| c == '`' || c == '~')?;
+    let (marks, info) = line.split_at(line.len() - line.trim_start_matches(mark).len());
+    (marks.len() >= 3 && !info.contains('`')).then_some((marks, info))
+}
+
+/// The parts of a line around its code spans, which end with as many backticks as opened them.
+fn outside_code_spans(line: &str) -> Vec<&str> {
+    let mut runs: Vec<std::ops::Range<usize>> = Vec::new();
+    for (at, _) in line.match_indices('`') {
+        match runs.last_mut() {
+            Some(run) if run.end == at => run.end += 1,
+            _ => runs.push(at..at + 1),
+        }
+    }
+    let last_of_length: HashMap<_, _> = runs.iter().map(|run| (run.len(), run.start)).collect();
+    let (mut parts, mut start, mut open) = (Vec::new(), 0, None);
+    for run in runs {
+        if open == Some(run.len()) {
+            (start, open) = (run.end, None);
+        } else if open.is_none() && last_of_length[&run.len()] > run.start {
+            parts.push(&line[start..run.start]);
+            open = Some(run.len());
+        }
+    }
+    parts.push(&line[start..]);
+    parts
+}
