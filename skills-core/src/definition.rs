@@ -61,3 +61,7 @@ pub struct SupportingFile {
     /// The content, unchanged.
     pub bytes: Vec<u8>,
 }
+
+/// The characters of instructions that one conversation holds by default. The injector keeps to it,
+/// and the build warns of a skill that passes it alone.
+pub const CONVERSATION_BUDGET: usize = 96_000;

@@ -1,0 +1,53 @@
+//! What is under a root but not in its library, and why.
+
+use std::fmt;
+use std::path::PathBuf;
+
+/// A file or folder that is not embedded.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct LeftOut {
+    /// Starts with its root, as that was given.
+    pub path: PathBuf,
+    /// Why it stays out.
+    pub reason: Reason,
+}
+
+/// Why a file or folder is not embedded.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Reason {
+    /// Its name starts with a dot.
+    Hidden,
+    /// A cache, a package folder, trash, or what an editor leaves behind.
+    Litter,
+    /// A private key, or a file whose name is known to hold credentials.
+    Secret,
+    /// Git ignores it.
+    GitIgnored,
+    /// `exclude` or `include` in `skills.yaml` rules it out.
+    Excluded,
+    /// A link to something that is not among the skill's own files.
+    Link,
+    /// A link to a folder that is read by another path.
+    AlreadyRead,
+    /// A socket, a pipe or a device, or a name that is not Unicode.
+    Special,
+    /// It is in no skill's folder.
+    OutsideSkills,
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Hidden => "hidden",
+            Self::Litter => "a cache, a backup or trash",
+            Self::Secret => "a key or a credential file",
+            Self::GitIgnored => "ignored by git",
+            Self::Excluded => "excluded by skills.yaml",
+            Self::Link => "a link to something outside the skill's files",
+            Self::AlreadyRead => "a link to a folder that is already read",
+            Self::Special => "not a regular file with a Unicode name",
+            Self::OutsideSkills => "not part of a skill",
+        })
+    }
+}

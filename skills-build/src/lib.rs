@@ -1,0 +1,28 @@
+//! A directory of agent skills in, an index or diagnostics out.
+//!
+//! A [`Loader`] finds the skills under its roots, parses and validates them, and compiles them to
+//! one index. Build scripts, run-time loading, live reloads and the `skills` command all go through
+//! it, so they agree on what a library holds. Problems are [`Diagnostic`]s, which read like rustc's.
+
+mod diagnostic;
+mod error;
+mod left_out;
+mod library;
+mod limits;
+mod loader;
+mod parse;
+mod read;
+mod roots;
+mod secrets;
+mod shelf;
+mod source;
+mod suggest;
+mod tree;
+mod yaml;
+
+pub use diagnostic::Diagnostic;
+pub use error::Error;
+pub use left_out::{LeftOut, Reason};
+pub use loader::{Loaded, Loader};
+pub use parse::parse;
+pub use roots::IntoRoots;

@@ -1,0 +1,140 @@
+//! The frontmatter keys that mean something, and how their values are read.
+
+use super::text::{unquote, unwrap_lines};
+use crate::source::Source;
+use crate::suggest::near_miss;
+use crate::yaml::{Entry, Mapping, Node, Value};
+
+/// Keys whose value is a sentence.
+pub(crate) const PROSE: [&str; 3] = ["description", "when_to_use", "when-to-use"];
+/// Keys whose value is a list of words or phrases.
+pub(crate) const LISTS: [&str; 2] = ["tags", "triggers"];
+pub(crate) const KNOWN: [&str; 15] = [
+    "name",
+    "title",
+    "description",
+    "when_to_use",
+    "when-to-use",
+    "tags",
+    "triggers",
+    "version",
+    "updated",
+    "disable-model-invocation",
+    "user-invocable",
+    "license",
+    "compatibility",
+    "metadata",
+    "allowed-tools",
+];
+
+/// Warns of keys that look like a known key which is absent.
+pub(super) fn check_spelling(source: &mut Source<'_>, mapping: &Mapping) {
+    for entry in &mapping.entries {
+        if let Some(known) =
+            near_miss(&entry.key, &KNOWN).filter(|known| mapping.get(known).is_none())
+        {
+            let message = format!("unknown key `{}`", entry.key);
+            source.warn(
+                entry.key_span.clone(),
+                message,
+                format!("did you mean `{known}`?"),
+            );
+        }
+    }
+}
+
+/// A single value, unless it is absent or blank.
+pub(super) fn text(source: &mut Source<'_>, mapping: &Mapping, key: &str) -> Option<String> {
+    let entry = mapping.get(key)?;
+    let text = scalar(&entry.node);
+    if text.is_none() {
+        let help = "write one value, in quotes if it starts with a bracket";
+        source.error(
+            entry.key_span.clone(),
+            format!("`{key}` must be text"),
+            help,
+        );
+    }
+    text.filter(|text| !text.is_empty())
+}
+
+/// A sentence, even if YAML took it for a list or a mapping.
+pub(super) fn prose(source: &mut Source<'_>, mapping: &Mapping, key: &str) -> Option<String> {
+    let entry = mapping.get(key)?;
+    let text = scalar(&entry.node).unwrap_or_else(|| {
+        if key == "description" {
+            let message = "`description` is a YAML list or mapping, and is read as text";
+            source.warn(
+                entry.key_span.clone(),
+                message,
+                "write one value, in quotes",
+            );
+        }
+        bracketed(source, &entry.node).unwrap_or_else(|| flatten(&entry.node))
+    });
+    Some(text).filter(|text| !text.is_empty())
+}
+
+/// `[Draft]` and the like, as typed.
+fn bracketed(source: &Source<'_>, node: &Node) -> Option<String> {
+    let typed = source
+        .text
+        .get(node.span.start..source.line_at(node.span.end).end)?;
+    let inside = typed.strip_prefix(['[', '{'])?;
+    (!inside.trim_start().starts_with(['"', '\'', ']', '}'])).then(|| unwrap_lines(typed))
+}
+
+/// A list, or one string with commas. Phrases that are grouped under keys are all taken.
+pub(super) fn list(mapping: &Mapping, key: &str) -> Option<Vec<String>> {
+    let node = &mapping.get(key)?.node;
+    let mut items = match node.as_str() {
+        Some(text) => text
+            .split([',', '，', '、', '\n'])
+            .map(|item| unquote(item.trim()).to_owned())
+            .collect(),
+        None => phrases(node),
+    };
+    items.retain(|item| !item.is_empty());
+    Some(items).filter(|items| !items.is_empty())
+}
+
+fn phrases(node: &Node) -> Vec<String> {
+    match &node.value {
+        Value::List(items) => items.iter().map(flatten).collect(),
+        Value::Mapping(_) => node.children().into_iter().flat_map(phrases).collect(),
+        Value::Plain(_) | Value::Text(_) => vec![flatten(node)],
+    }
+}
+
+/// A value that must be true or false: a guess could expose a skill that was meant to be hidden.
+pub(crate) fn flag(source: &mut Source<'_>, mapping: &Mapping, key: &str) -> Option<bool> {
+    let node = &mapping.get(key)?.node;
+    let flag = node.as_bool();
+    if flag.is_none() {
+        source.error(
+            node.span.clone(),
+            format!("`{key}` must be true or false"),
+            format!("write `{key}: true` or `{key}: false`"),
+        );
+    }
+    flag
+}
+
+fn scalar(node: &Node) -> Option<String> {
+    match &node.value {
+        // Only a word processor's quotes can be left around a plain scalar.
+        Value::Plain(text) => Some(unquote(text.trim()).to_owned()),
+        _ => node.as_str().map(|text| text.trim().to_owned()),
+    }
+}
+
+fn flatten(node: &Node) -> String {
+    let pair = |entry: &Entry| format!("{}: {}", entry.key, flatten(&entry.node));
+    let parts: Vec<_> = match &node.value {
+        _ if node.is_null() => Vec::new(),
+        Value::List(items) => items.iter().map(flatten).collect(),
+        Value::Mapping(mapping) => mapping.entries.iter().map(pair).collect(),
+        Value::Plain(_) | Value::Text(_) => scalar(node).into_iter().collect(),
+    };
+    parts.join(" ")
+}

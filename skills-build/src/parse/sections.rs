@@ -1,0 +1,214 @@
+//! `<name>.skill.md`: a body divided into Description, Triggers, Instructions and Examples.
+
+use skills_core::{Definition, Format};
+
+use super::frontmatter::Layout;
+use super::text::{lines, trim_block, unquote};
+use super::{header, markdown};
+use crate::source::{Source, Span};
+use crate::suggest::near_miss;
+use crate::yaml::Mapping;
+
+const TITLES: [&str; 4] = ["Description", "Triggers", "Instructions", "Examples"];
+const MAX_TRIGGERS: usize = 10;
+
+pub(crate) struct Section {
+    pub(crate) title: &'static str,
+    pub(crate) heading: Span,
+    pub(crate) content: Span,
+}
+
+pub(super) fn parse(source: &mut Source<'_>, layout: &Layout, mapping: &Mapping) -> Definition {
+    let header = header::parse(source, mapping);
+    let sections = split(source, layout.body.clone());
+    let mut body = Body {
+        source,
+        sections,
+        span: layout.body.clone(),
+    };
+    body.check_opening();
+    Definition {
+        description: body.required("Description", 300).trim_start().to_owned(),
+        triggers: body.triggers(),
+        instructions: body.required("Instructions", 2000).to_owned(),
+        examples: body.optional("Examples", 3000).to_owned(),
+        format: Format::Sections,
+        ..header
+    }
+}
+
+pub(crate) fn split(source: &mut Source<'_>, body: Span) -> Vec<Section> {
+    let mut sections: Vec<Section> = Vec::new();
+    for (heading, level, text) in headings(source.text, &body) {
+        let known = TITLES
+            .into_iter()
+            .find(|title| level == 2 && title.eq_ignore_ascii_case(text));
+        let Some(title) = known else { continue };
+        if sections.iter().any(|section| section.title == title) {
+            let help = "merge the two, or put this one in a code fence if it is an example";
+            source.error(heading, format!("`## {title}` appears twice"), help);
+            continue;
+        }
+        if let Some(previous) = sections.last_mut() {
+            previous.content.end = heading.start;
+        }
+        sections.push(Section {
+            title,
+            content: heading.end..body.end,
+            heading,
+        });
+    }
+    sections
+}
+
+/// The place, level and text of each heading in `body`.
+fn headings<'a>(
+    text: &'a str,
+    body: &Span,
+) -> impl Iterator<Item = (Span, usize, &'a str)> + use<'a> {
+    let start = body.start;
+    markdown::prose_lines(&text[body.clone()]).filter_map(move |(at, line)| {
+        let (level, title) = markdown::heading(line)?;
+        Some((
+            start + at..start + at + line.len(),
+            level,
+            title.trim_end_matches(':').trim_end(),
+        ))
+    })
+}
+
+struct Body<'a, 'b> {
+    source: &'a mut Source<'b>,
+    sections: Vec<Section>,
+    span: Span,
+}
+
+impl<'b> Body<'_, 'b> {
+    /// The heading and the content of a section.
+    fn find(&self, title: &str) -> Option<(Span, Span)> {
+        let section = self
+            .sections
+            .iter()
+            .find(|section| section.title == title)?;
+        Some((section.heading.clone(), section.content.clone()))
+    }
+
+    /// Warns of prose above the first section, which nothing would ever read.
+    fn check_opening(&mut self) {
+        let Some(first) = self.sections.first() else {
+            return;
+        };
+        let opening =
+            markdown::skip_comments(&self.source.text[self.span.start..first.heading.start]);
+        let is_prose = |line: &str| {
+            !line.trim().is_empty() && !markdown::is_rule(line) && markdown::heading(line).is_none()
+        };
+        if let Some((at, _)) = lines(opening).find(|(_, line)| is_prose(line)) {
+            let line = self
+                .source
+                .line_at(first.heading.start - opening.len() + at);
+            self.source.warn(
+                line,
+                "this text is in no section, so the model never sees it",
+                "move it under `## Instructions`",
+            );
+        }
+    }
+
+    fn optional(&mut self, title: &str, limit: usize) -> &'b str {
+        let Some((heading, content)) = self.find(title) else {
+            return "";
+        };
+        let text = trim_block(&self.source.text[content]);
+        header::check_length(self.source, heading, &format!("`## {title}`"), text, limit);
+        text
+    }
+
+    fn required(&mut self, title: &str, limit: usize) -> &'b str {
+        let text = self.optional(title, limit);
+        if text.is_empty() {
+            self.report_missing(title);
+        }
+        text
+    }
+
+    fn report_missing(&mut self, title: &str) {
+        if let Some((heading, _)) = self.find(title) {
+            let help = if title == "Triggers" {
+                "list 1 to 10 phrases, such as `- write the minutes`"
+            } else {
+                "write it below the heading"
+            };
+            return self
+                .source
+                .error(heading, format!("`## {title}` is empty"), help);
+        }
+        let mut headings = headings(self.source.text, &self.span);
+        let (span, help) = match headings
+            .find(|(_, _, text)| *text == title || near_miss(text, &[title]).is_some())
+        {
+            Some((span, ..)) => (span, format!("did you mean `## {title}`?")),
+            None => (
+                self.source.line_at(self.span.start),
+                format!("add a line `## {title}`, outside any code fence"),
+            ),
+        };
+        self.source
+            .error(span, format!("the skill has no `## {title}` section"), help);
+    }
+
+    fn triggers(&mut self) -> Vec<String> {
+        let Some((heading, content)) = self.find("Triggers") else {
+            self.report_missing("Triggers");
+            return Vec::new();
+        };
+        let mut triggers = Vec::new();
+        for (span, item) in self.items(content) {
+            let phrase = unquote(&item).trim();
+            header::check_length(self.source, span, "this trigger", phrase, 100);
+            triggers.extend(Some(phrase.to_owned()).filter(|phrase| !phrase.is_empty()));
+        }
+        if triggers.is_empty() {
+            self.report_missing("Triggers");
+        } else if triggers.len() > MAX_TRIGGERS {
+            let message = format!(
+                "`## Triggers` has {} phrases, over the limit of {MAX_TRIGGERS}",
+                triggers.len()
+            );
+            self.source
+                .error(heading, message, "keep the most distinctive ones");
+        }
+        triggers
+    }
+
+    /// The items of a list, each with its wrapped lines joined.
+    fn items(&mut self, content: Span) -> Vec<(Span, String)> {
+        let mut items: Vec<(Span, String)> = Vec::new();
+        for (at, line) in lines(&self.source.text[content.clone()]) {
+            let span = content.start + at..content.start + at + line.len();
+            if markdown::skip_comments(line).is_empty()
+                || markdown::is_rule(line)
+                || markdown::heading(line).is_some()
+            {
+                continue;
+            }
+            match (markdown::list_item(line), items.last_mut()) {
+                (Some(text), _) => items.push((span, text.trim_end().to_owned())),
+                (None, Some((above, text)))
+                    if above.end + 1 == span.start && !line.starts_with(['-', '*']) =>
+                {
+                    above.end = span.end;
+                    text.extend([" ", line.trim()]);
+                }
+                // A lead-in such as "Use this when the user says:".
+                (None, _) if line.trim_end().ends_with(':') => {}
+                (None, _) => self.source.warn(
+                    span,
+                    "this line is not an item of the list, so it is no trigger",
+                    "start it with `- `",
+                ),
+            }
+        }
+        items
+    }
+}

@@ -1,0 +1,165 @@
+//! The Agent Skills specification: errors in strict mode, and otherwise warnings.
+
+use super::frontmatter::Layout;
+use super::{Input, name};
+use crate::source::{Source, Span};
+use crate::yaml::Mapping;
+
+const KEYS: [&str; 6] = [
+    "name",
+    "description",
+    "license",
+    "compatibility",
+    "metadata",
+    "allowed-tools",
+];
+const LENGTHS: [(&str, usize); 3] = [("name", 64), ("description", 1024), ("compatibility", 500)];
+
+/// Checks the frontmatter of a `SKILL.md`. `json` is the `skill.json` beside it.
+pub(super) fn check(
+    source: &mut Source<'_>,
+    input: &Input<'_>,
+    layout: &Layout,
+    keys: &Mapping,
+    json: &Mapping,
+) {
+    let mut spec = Spec {
+        source,
+        keys,
+        is_strict: input.strict,
+    };
+    for (key, fallback) in [
+        ("name", "the folder's name"),
+        ("description", "the first paragraph"),
+    ] {
+        if input.strict || json.get(key).is_none() {
+            spec.require(key, fallback);
+        }
+    }
+    spec.name(input.folder);
+    spec.lengths();
+    if input.strict {
+        spec.top(layout, input);
+        spec.shapes();
+    }
+}
+
+struct Spec<'a, 'b> {
+    source: &'a mut Source<'b>,
+    keys: &'a Mapping,
+    is_strict: bool,
+}
+
+impl<'a> Spec<'a, '_> {
+    fn report(&mut self, span: Span, message: impl Into<String>, help: impl AsRef<str>) {
+        if self.is_strict {
+            self.source.error(span, message, help);
+        } else {
+            self.source.warn(span, message, help);
+        }
+    }
+
+    fn text(&self, key: &str) -> Option<(&'a str, Span)> {
+        let node = &self.keys.get(key)?.node;
+        Some((node.as_str()?, node.span.clone()))
+    }
+
+    fn require(&mut self, key: &str, fallback: &str) {
+        let is_blank = self
+            .text(key)
+            .is_some_and(|(text, _)| text.trim().is_empty());
+        if is_blank || self.keys.get(key).is_none() {
+            let outcome = if self.is_strict {
+                String::new()
+            } else {
+                format!(", so {fallback} is used")
+            };
+            let help = format!("add `{key}: ...` between two `---` lines at the top");
+            self.report(
+                self.source.line_at(0),
+                format!("the skill has no `{key}`{outcome}"),
+                help,
+            );
+        }
+    }
+
+    fn name(&mut self, folder: &str) {
+        let Some((name, span)) = self.text("name") else {
+            return;
+        };
+        let name = name.trim();
+        if !name.is_empty() && !name::is_kebab_case(name) {
+            let plain = name::identifier(&name.replace(['_', '.', '-'], " "));
+            let message = format!("the name `{name}` is not lower-case words joined by hyphens");
+            self.report(
+                span,
+                message,
+                format!("the Agent Skills specification asks for a name such as `{plain}`"),
+            );
+        } else if !name.is_empty() && !folder.is_empty() && name != folder {
+            let message = format!("the name `{name}` differs from its folder, `{folder}`");
+            self.report(
+                span,
+                message,
+                "rename one of them: some hosts refuse such a skill",
+            );
+        }
+    }
+
+    fn lengths(&mut self) {
+        for (key, limit) in LENGTHS {
+            let Some((text, span)) = self.text(key) else {
+                continue;
+            };
+            let length = text.chars().count();
+            if length > limit {
+                let message = format!(
+                    "`{key}` has {length} characters, over the specification's limit of {limit}"
+                );
+                self.report(span, message, "shorten it: some hosts cut or refuse it");
+            }
+        }
+    }
+
+    fn top(&mut self, layout: &Layout, input: &Input<'_>) {
+        let first = self.source.line_at(0);
+        if encoding_rs::Encoding::for_bom(input.bytes).is_some() {
+            self.report(
+                first.clone(),
+                "the file starts with a byte-order mark",
+                "save it as UTF-8 without one",
+            );
+        }
+        if layout.yaml.is_some() && self.source.text[first.clone()].trim_end() != "---" {
+            self.report(
+                first.clone(),
+                "the first line is not `---`",
+                "start the file with its frontmatter",
+            );
+        }
+        if !matches!(input.path.rsplit('/').next(), Some("SKILL.md" | "skill.md")) {
+            self.report(first, "the file is not named `SKILL.md`", "rename it");
+        }
+    }
+
+    fn shapes(&mut self) {
+        for entry in &self.keys.entries {
+            let (key, span) = (&*entry.key, entry.key_span.clone());
+            if !KEYS.contains(&key) {
+                self.report(
+                    span,
+                    format!("the specification has no key `{key}`"),
+                    "move it under `metadata`",
+                );
+            } else if matches!(key, "description" | "compatibility")
+                && entry.node.as_str().is_none()
+            {
+                self.report(
+                    span,
+                    format!("`{key}` must be text"),
+                    "write one value, in quotes",
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,189 @@
+//! Reads and parses the files that a walk found.
+
+use std::num::NonZero;
+use std::path::Path;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread;
+
+use skills_core::{Definition, Format, SupportingFile};
+
+use crate::parse::{self, Input};
+use crate::source::{self, Source};
+use crate::tree::{self, Found, Root};
+use crate::{Diagnostic, Reason, limits, secrets};
+
+/// Starting a thread pays from about this many skills.
+const SKILLS_PER_THREAD: usize = 8;
+
+/// What came of reading one skill.
+#[derive(Debug)]
+pub(crate) struct Outcome {
+    pub(crate) found: Found,
+    pub(crate) strict: bool,
+    /// `None` if there are errors.
+    pub(crate) definition: Option<Arc<Definition>>,
+    pub(crate) diagnostics: Vec<Diagnostic>,
+    /// The supporting files that turned out to be private keys.
+    keys: Vec<String>,
+}
+
+/// Reads `skills` on all cores. The outcomes come in any order.
+pub(crate) fn all(root: &Root, skills: Vec<Found>, strict: bool) -> Vec<Outcome> {
+    let helpers = match skills.len() / SKILLS_PER_THREAD {
+        0 => 0,
+        wanted => wanted.min(thread::available_parallelism().map_or(1, NonZero::get) - 1),
+    };
+    let queue = Mutex::new(skills.into_iter());
+    let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
+    let work = || {
+        std::iter::from_fn(next)
+            .map(|found| Outcome::read(root, found, strict))
+            .collect::<Vec<_>>()
+    };
+    thread::scope(|scope| {
+        // If no thread can be started, this one does all the work.
+        let helpers: Vec<_> = (0..helpers)
+            .flat_map(|_| thread::Builder::new().spawn_scoped(scope, work))
+            .collect();
+        let mut outcomes = work();
+        for helper in helpers {
+            outcomes.extend(
+                helper
+                    .join()
+                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            );
+        }
+        outcomes
+    })
+}
+
+impl Outcome {
+    fn read(root: &Root, found: Found, strict: bool) -> Self {
+        let diagnostics = Vec::from_iter(found.fault.clone());
+        let mut outcome = Self {
+            found,
+            strict,
+            definition: None,
+            diagnostics,
+            keys: Vec::new(),
+        };
+        let shown = root.shown(&outcome.found.file.path);
+        let files = outcome.supporting_files(&shown);
+        let Some(definition) = outcome.parse(&shown, &files) else {
+            return outcome;
+        };
+        let definition = Definition {
+            files,
+            root: root.position,
+            ..definition
+        };
+        if !outcome.diagnostics.iter().any(Diagnostic::is_error) {
+            outcome.check_links(&shown, &definition);
+            outcome.definition = Some(Arc::new(definition));
+        }
+        outcome
+    }
+
+    /// What stays out of the skill's folder, by its path from there.
+    pub(crate) fn left_out(&self) -> impl Iterator<Item = (&str, Reason)> {
+        let by_name = self
+            .found
+            .left_out
+            .iter()
+            .map(|(path, reason)| (&**path, *reason));
+        by_name.chain(self.keys.iter().map(|path| (&**path, Reason::Secret)))
+    }
+
+    fn parse(&mut self, shown: &Path, files: &[SupportingFile]) -> Option<Definition> {
+        let bytes = self.bytes(
+            &self.found.file.real.clone(),
+            shown,
+            limits::SKILL_FILE_BYTES,
+        )?;
+        let json = files
+            .iter()
+            .find(|file| file.path.eq_ignore_ascii_case("skill.json"));
+        let (definition, mut diagnostics) = parse::skill(&Input {
+            shown,
+            path: &self.found.file.path,
+            folder: &self.found.folder,
+            bytes: &bytes,
+            json: json.map(|file| &*file.bytes),
+            strict: self.strict,
+        });
+        self.diagnostics.append(&mut diagnostics);
+        definition
+    }
+
+    fn supporting_files(&mut self, skill: &Path) -> Vec<SupportingFile> {
+        let mut files = Vec::new();
+        for file in self.found.supporting.clone() {
+            let shown = skill.with_file_name(&file.path);
+            let Some(bytes) = self.bytes(&file.real, &shown, limits::SUPPORTING_BYTES) else {
+                continue;
+            };
+            if secrets::holds_private_key(&bytes) {
+                self.keys.push(file.path);
+                continue;
+            }
+            // The model follows a reference as it does the instructions that link to it.
+            if let Some(text) = file
+                .path
+                .ends_with(".md")
+                .then(|| str::from_utf8(&bytes).ok())
+                .flatten()
+            {
+                let mut source = Source::new(&shown, text);
+                parse::hidden::check(&mut source);
+                self.diagnostics.append(&mut source.diagnostics);
+            }
+            files.push(SupportingFile {
+                path: file.path,
+                bytes,
+            });
+        }
+        files
+    }
+
+    fn bytes(&mut self, real: &Path, shown: &Path, limit: u64) -> Option<Vec<u8>> {
+        source::read(real, limit)
+            .map_err(|error| self.diagnostics.push(source::unreadable(shown, &error)))
+            .ok()
+    }
+
+    fn check_links(&mut self, shown: &Path, skill: &Definition) {
+        if skill.format == Format::Sections {
+            return;
+        }
+        let mut source = Source::new(shown, &skill.source);
+        let mut reported = std::collections::HashSet::new();
+        for (span, path) in parse::local_links(&skill.source) {
+            let is_embedded = skill
+                .files
+                .binary_search_by(|file| file.path.cmp(&path))
+                .is_ok();
+            if is_embedded
+                || reported.len() == limits::DIAGNOSTICS_PER_FILE
+                || !reported.insert(path.clone())
+            {
+                continue;
+            }
+            if let Some((_, reason)) = self.left_out().find(|(out, _)| tree::is_within(&path, out))
+            {
+                let help = "remove the link, or see what `include` in skills.yaml can bring back";
+                source.warn(
+                    span,
+                    format!("the linked file `{path}` is not embedded: it is {reason}"),
+                    help,
+                );
+            } else if !self.found.file.real.with_file_name(&path).exists() {
+                source.warn(
+                    span,
+                    format!("the linked file `{path}` does not exist"),
+                    "add the file, or correct the link",
+                );
+            }
+        }
+        self.diagnostics.append(&mut source.diagnostics);
+    }
+}

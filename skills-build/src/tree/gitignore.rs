@@ -1,0 +1,135 @@
+//! What git ignores, read from its files so that no `git` need be installed.
+
+use std::env;
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use std::rc::Rc;
+
+use super::Seen;
+use super::pattern::Pattern;
+use crate::{limits, roots, source};
+
+/// The rules in force in a folder, the strongest last.
+#[derive(Clone, Default)]
+pub(super) struct Ignores(Vec<Rc<Rules>>);
+
+/// The rules of one file.
+struct Rules {
+    base: String,
+    /// Each pattern, and whether it ignores rather than excepts.
+    patterns: Vec<(Pattern, bool)>,
+}
+
+impl Ignores {
+    /// The rules that `folder` inherits. Without a repository, as in a container or an unpacked
+    /// archive, every `.gitignore` above it still counts.
+    pub(super) fn above(folder: &Path, seen: &mut Seen) -> Self {
+        let mut ancestors: Vec<_> = folder.ancestors().collect();
+        if let Some(top) = ancestors
+            .iter()
+            .position(|folder| folder.join(".git").exists())
+        {
+            ancestors.truncate(top + 1);
+        }
+        let mut ignores = Self::default();
+        for pair in ancestors.windows(2).rev() {
+            let (child, parent) = (pair[0], pair[1]);
+            if parent.join(".git").exists() {
+                ignores = Self::of_repository(parent, seen);
+            }
+            ignores.add(parent, &parent.join(".gitignore"), seen);
+            ignores = ignores.unless_ignored(child, true);
+        }
+        ignores
+    }
+
+    /// The user's own rules and the repository's private ones.
+    pub(super) fn of_repository(top: &Path, seen: &mut Seen) -> Self {
+        let mut ignores = Self::default();
+        ignores.add(top, &user_file(), seen);
+        ignores.add(top, &top.join(".git/info/exclude"), seen);
+        ignores
+    }
+
+    /// Adds the rules in `file`, if it exists, for what is under `base`.
+    pub(super) fn add(&mut self, base: &Path, file: &Path, seen: &mut Seen) {
+        let Some(text) = seen.stat(file).ok().and_then(|_| read(file)) else {
+            return;
+        };
+        seen.inputs.insert(file.to_owned());
+        self.0.push(Rc::new(Rules {
+            base: with_slashes(base),
+            patterns: text.lines().filter_map(rule).collect(),
+        }));
+    }
+
+    /// No rules if they ignore `path` itself: a skill that is kept out of git still needs its files.
+    pub(super) fn unless_ignored(&self, path: &Path, is_folder: bool) -> Self {
+        if self.ignores(path, is_folder) {
+            Self::default()
+        } else {
+            self.clone()
+        }
+    }
+
+    pub(super) fn ignores(&self, path: &Path, is_folder: bool) -> bool {
+        if self.0.is_empty() {
+            return false;
+        }
+        let path = with_slashes(path);
+        let name = super::file_name(&path);
+        let verdict = |rules: &Rc<Rules>| {
+            let inside = path.strip_prefix(&*rules.base)?.trim_start_matches('/');
+            let last = rules
+                .patterns
+                .iter()
+                .rfind(|(pattern, _)| pattern.matches(inside, name, is_folder));
+            last.map(|&(_, ignores)| ignores)
+        };
+        self.0.iter().rev().find_map(verdict).unwrap_or(false)
+    }
+}
+
+fn rule(line: &str) -> Option<(Pattern, bool)> {
+    let line = if line.ends_with("\\ ") {
+        line
+    } else {
+        line.trim_end()
+    };
+    let glob = line.strip_prefix('!').unwrap_or(line);
+    // Git has no `{a,b}`.
+    let pattern = || Pattern::new(&glob.replace('{', "\\{").replace('}', "\\}"));
+    (!glob.is_empty() && !line.starts_with('#')).then(|| (pattern(), glob.len() == line.len()))
+}
+
+/// `core.excludesFile`, or git's default for it.
+fn user_file() -> PathBuf {
+    let expand = |path: &str| roots::resolve(path.as_ref(), "".as_ref());
+    let folder = env::var_os("XDG_CONFIG_HOME")
+        .filter(|path| !path.is_empty())
+        .map_or_else(|| expand("~/.config"), PathBuf::from);
+    let configured = |config: &PathBuf| {
+        let text = read(config)?;
+        let mut settings = text.lines().filter_map(|line| line.split_once('='));
+        let (_, path) =
+            settings.rfind(|(key, _)| key.trim().eq_ignore_ascii_case("excludesfile"))?;
+        Some(expand(path.trim().trim_matches('"')))
+    };
+    [expand("~/.gitconfig"), folder.join("git/config")]
+        .iter()
+        .find_map(configured)
+        .unwrap_or_else(|| folder.join("git/ignore"))
+}
+
+fn read(file: &Path) -> Option<String> {
+    let bytes = source::read(file, limits::SKILL_FILE_BYTES).ok()?;
+    Some(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+}
+
+fn with_slashes(path: &Path) -> String {
+    let path = path.to_string_lossy();
+    if MAIN_SEPARATOR == '/' {
+        path.into_owned()
+    } else {
+        path.replace(MAIN_SEPARATOR, "/")
+    }
+}

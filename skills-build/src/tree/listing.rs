@@ -1,0 +1,73 @@
+//! The entries of one folder.
+
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+
+/// Kubernetes mounts files in a dated folder, points this link at it, and links each name through it.
+const MOUNT_LINK: &str = "..data";
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Kind {
+    File,
+    Folder,
+    Link,
+    Special,
+}
+
+pub(super) struct Entry {
+    pub(super) name: String,
+    pub(super) lower_name: String,
+    /// Free of links, but for its last part if it is one.
+    pub(super) real: PathBuf,
+    pub(super) kind: Kind,
+}
+
+/// Sorted by name. A Kubernetes mount is listed as the plain folder that it stands for.
+pub(super) fn list(folder: &Path) -> io::Result<Vec<Entry>> {
+    let mut entries = plain(folder)?;
+    if entries
+        .iter()
+        .any(|entry| entry.name == MOUNT_LINK && entry.kind == Kind::Link)
+    {
+        let version = folder.join(MOUNT_LINK).canonicalize()?;
+        if version.parent() == Some(folder) {
+            let is_mounted = |entry: &Entry| {
+                entry
+                    .real
+                    .read_link()
+                    .is_ok_and(|target| target.starts_with(MOUNT_LINK))
+            };
+            entries.retain(|entry| !entry.name.starts_with("..") && !is_mounted(entry));
+            entries.extend(plain(&version)?);
+        }
+    }
+    entries.sort_by(|a, b| a.name.cmp(&b.name));
+    Ok(entries)
+}
+
+fn plain(folder: &Path) -> io::Result<Vec<Entry>> {
+    fs::read_dir(folder)?
+        .map(|entry| Entry::new(&entry?))
+        .collect()
+}
+
+impl Entry {
+    fn new(entry: &fs::DirEntry) -> io::Result<Self> {
+        let name = entry.file_name();
+        let kind = match entry.file_type()? {
+            _ if name.to_str().is_none() => Kind::Special,
+            kind if kind.is_file() => Kind::File,
+            kind if kind.is_dir() => Kind::Folder,
+            kind if kind.is_symlink() => Kind::Link,
+            _ => Kind::Special,
+        };
+        let name = name.to_string_lossy().into_owned();
+        Ok(Self {
+            lower_name: name.to_ascii_lowercase(),
+            name,
+            real: entry.path(),
+            kind,
+        })
+    }
+}

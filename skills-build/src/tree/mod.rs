@@ -1,0 +1,111 @@
+//! Finds the skills under a root and the files that go with each, reading as little as it can.
+
+mod gitignore;
+mod listing;
+mod names;
+mod options;
+mod pattern;
+mod search;
+mod stamp;
+mod supporting;
+mod walk;
+
+use std::path::PathBuf;
+
+pub(crate) use options::Options;
+pub(crate) use stamp::{Seen, Stamp};
+pub(crate) use walk::discover;
+
+use crate::{Diagnostic, LeftOut, Reason};
+
+/// One directory of a library.
+#[derive(Clone, Debug)]
+pub(crate) struct Root {
+    pub(crate) position: usize,
+    pub(crate) given: PathBuf,
+    pub(crate) path: PathBuf,
+}
+
+impl Root {
+    /// How diagnostics name something under this root.
+    pub(crate) fn shown(&self, path: &str) -> PathBuf {
+        if path.is_empty() {
+            self.given.clone()
+        } else {
+            self.given.join(path)
+        }
+    }
+
+    pub(crate) fn left_out(&self, path: &str, reason: Reason) -> LeftOut {
+        LeftOut {
+            path: self.shown(path),
+            reason,
+        }
+    }
+}
+
+/// What is under a root.
+#[derive(Default)]
+pub(crate) struct Tree {
+    /// Sorted by path.
+    pub(crate) skills: Vec<Found>,
+    /// Where skills may be that could not be reached.
+    pub(crate) unreadable: Vec<String>,
+    pub(crate) left_out: Vec<LeftOut>,
+    pub(crate) diagnostics: Vec<Diagnostic>,
+}
+
+/// A skill's files, not yet read. If two of these are equal, so is what they would read.
+#[derive(Debug, PartialEq)]
+pub(crate) struct Found {
+    /// Its path is relative to the root.
+    pub(crate) file: File,
+    /// The name of the folder that holds the file.
+    pub(crate) folder: String,
+    /// Their paths are relative to that folder, and sorted.
+    pub(crate) supporting: Vec<File>,
+    /// What stays out of that folder.
+    pub(crate) left_out: Vec<(String, Reason)>,
+    /// Why the folder cannot be taken whole.
+    pub(crate) fault: Option<Diagnostic>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct File {
+    /// Joined by `/`.
+    pub(crate) path: String,
+    pub(crate) real: PathBuf,
+    pub(crate) stamp: Stamp,
+}
+
+impl Found {
+    fn new(file: File, folder: &str) -> Self {
+        Self {
+            file,
+            folder: folder.to_owned(),
+            supporting: Vec::new(),
+            left_out: Vec::new(),
+            fault: None,
+        }
+    }
+
+    pub(crate) fn bytes(&self) -> u64 {
+        self.supporting
+            .iter()
+            .fold(self.file.stamp.length, |sum, file| {
+                sum.saturating_add(file.stamp.length)
+            })
+    }
+}
+
+pub(crate) fn file_name(path: &str) -> &str {
+    path.rsplit_once('/').map_or(path, |(_, name)| name)
+}
+
+/// Whether `path` is `folder` or is inside it.
+pub(crate) fn is_within(path: &str, folder: &str) -> bool {
+    folder.is_empty()
+        || path
+            .strip_prefix(folder)
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}

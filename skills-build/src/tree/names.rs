@@ -1,0 +1,74 @@
+//! What a name alone says about a file or folder. All names here are in lower case.
+
+/// Version control, packages, caches and trash: never searched, never embedded.
+pub(super) fn is_foreign_folder(name: &str) -> bool {
+    name.starts_with(".trash")
+        || matches!(
+            name,
+            ".git"
+                | ".hg"
+                | ".svn"
+                | ".jj"
+                | "node_modules"
+                | "site-packages"
+                | ".venv"
+                | ".tox"
+                | ".direnv"
+                | "__pycache__"
+                | ".cache"
+                | "$recycle.bin"
+                | "#recycle"
+                | "lost+found"
+                | "__macosx"
+                | "@eadir"
+                | ".history"
+                | ".stversions"
+                | ".ipynb_checkpoints"
+        )
+}
+
+/// The same, unless the folder is a skill of that name.
+pub(super) fn is_likely_foreign_folder(name: &str) -> bool {
+    matches!(name, "venv" | "trash" | "_trash")
+}
+
+/// A file by which a virtual environment or a cache, such as Cargo's `target`, makes itself known.
+pub(super) fn marks_foreign_folder(name: &str) -> bool {
+    matches!(name, "pyvenv.cfg" | "conda-meta" | "cachedir.tag")
+}
+
+/// Folders of a skill in which a `SKILL.md` is a sample or a template.
+pub(super) fn holds_material(name: &str) -> bool {
+    matches!(name, "references" | "assets" | "templates" | "scripts")
+}
+
+pub(super) fn is_litter(name: &str) -> bool {
+    matches!(name, "thumbs.db" | "desktop.ini" | "icon\r")
+        || matches!(
+            extension(name),
+            "pyc" | "pyo" | "swp" | "swo" | "bak" | "orig" | "tmp"
+        )
+        || name.ends_with('~')
+        || name.starts_with("~$")
+        || (name.starts_with('#') && name.ends_with('#'))
+}
+
+/// What a `SKILL.md` is called after a slip, such as an editor's added `.txt`.
+pub(super) fn is_misnamed_skill(name: &str) -> bool {
+    matches!(
+        name,
+        "skill.md.txt"
+            | "skill.md.md"
+            | "skill.txt"
+            | "skill.markdown"
+            | "skill.mdx"
+            | "skills.md"
+            | "skill .md"
+            | "skill.md "
+    ) || name.ends_with(".skill.md.txt")
+        || name.ends_with(".skills.md")
+}
+
+pub(super) fn extension(name: &str) -> &str {
+    name.rsplit_once('.').map_or("", |(_, extension)| extension)
+}

@@ -1,0 +1,160 @@
+//! A root's `skills.yaml`.
+
+use std::path::Path;
+
+use super::pattern::Pattern;
+use super::{Root, Seen};
+use crate::parse::keys::flag;
+use crate::source::{self, Source};
+use crate::suggest::near_miss;
+use crate::yaml::{self, Mapping, Node, Value};
+use crate::{Diagnostic, limits};
+
+pub(super) const FILE_NAME: &str = "skills.yaml";
+const KEYS: [&str; 5] = [
+    "exclude",
+    "include",
+    "strict",
+    "skip-invalid",
+    "deny-warnings",
+];
+/// Each `{a,b}` multiplies the work of a match.
+const MAX_BRACES: usize = 4;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Options {
+    pub(super) exclude: Vec<Glob>,
+    pub(super) include: Vec<Glob>,
+    pub(crate) strict: bool,
+    pub(crate) skip_invalid: bool,
+    pub(crate) deny_warnings: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Glob {
+    pub(super) pattern: Pattern,
+    /// The warning to give if it matches nothing.
+    pub(super) unused: Diagnostic,
+}
+
+impl Options {
+    /// The defaults if the root has no such file.
+    pub(crate) fn read(root: &Root, seen: &mut Seen) -> Result<Self, Vec<Diagnostic>> {
+        let (path, shown) = (root.path.join(FILE_NAME), root.shown(FILE_NAME));
+        if seen.stat(&path).is_err() && path.symlink_metadata().is_err() {
+            return misnamed(root).map_or_else(|| Ok(Self::default()), |error| Err(vec![error]));
+        }
+        let text = read_inside(&root.path, &path, &shown).map_err(|error| vec![error])?;
+        let mut source = Source::new(&shown, &text);
+        let options =
+            yaml::parse(&mut source, 0..text.len()).map(|mapping| Self::new(&mut source, &mapping));
+        options
+            .filter(|_| !source.has_errors())
+            .ok_or(source.diagnostics)
+    }
+
+    fn new(source: &mut Source<'_>, mapping: &Mapping) -> Self {
+        for entry in mapping
+            .entries
+            .iter()
+            .filter(|entry| !KEYS.contains(&&*entry.key))
+        {
+            let help = match near_miss(&entry.key, &KEYS) {
+                Some(key) => format!("did you mean `{key}`?"),
+                None => format!("the options are `{}`", KEYS.join("`, `")),
+            };
+            source.error(
+                entry.key_span.clone(),
+                format!("unknown option `{}`", entry.key),
+                help,
+            );
+        }
+        Self {
+            exclude: globs(source, mapping, "exclude"),
+            include: globs(source, mapping, "include"),
+            strict: flag(source, mapping, "strict") == Some(true),
+            skip_invalid: flag(source, mapping, "skip-invalid") == Some(true),
+            deny_warnings: flag(source, mapping, "deny-warnings") == Some(true),
+        }
+    }
+}
+
+/// Ignoring such a file would embed what its author excluded.
+fn misnamed(root: &Root) -> Option<Diagnostic> {
+    let name = "skills.yml";
+    let error = || {
+        Diagnostic::error(root.shown(name), "the options file has the wrong extension")
+            .with_help("rename it to `skills.yaml`")
+    };
+    root.path.join(name).exists().then(error)
+}
+
+fn read_inside(root: &Path, path: &Path, shown: &Path) -> Result<String, Diagnostic> {
+    let unreadable = |error| source::unreadable(shown, &error);
+    if !path
+        .canonicalize()
+        .map_err(unreadable)?
+        .starts_with(root.canonicalize().map_err(unreadable)?)
+    {
+        return Err(
+            Diagnostic::error(shown, "the options file is a link that leaves the root")
+                .with_help("replace it with a copy"),
+        );
+    }
+    source::decode(
+        shown,
+        &source::read(path, limits::SKILL_FILE_BYTES).map_err(unreadable)?,
+    )
+}
+
+fn globs(source: &mut Source<'_>, mapping: &Mapping, key: &str) -> Vec<Glob> {
+    let nodes = match mapping.get(key).map(|entry| &entry.node) {
+        Some(Node {
+            value: Value::List(items),
+            ..
+        }) => items.iter().collect(),
+        single => Vec::from_iter(single),
+    };
+    nodes
+        .into_iter()
+        .filter_map(|node| glob(source, node))
+        .collect()
+}
+
+fn glob(source: &mut Source<'_>, node: &Node) -> Option<Glob> {
+    // People on Windows type `\` between folders.
+    let text = node.as_str().unwrap_or_default().trim().replace('\\', "/");
+    if let Some(fault) = fault(&text) {
+        source.error(
+            node.span.clone(),
+            fault,
+            r#"write a glob relative to the root, such as "drafts" or "**/*.png""#,
+        );
+        return None;
+    }
+    let unused = Diagnostic::warning(source.path, format!("`{text}` matches nothing"))
+        .with_help("correct it or remove it");
+    Some(Glob {
+        pattern: Pattern::new(&text),
+        unused: unused.at(source.text, node.span.clone()),
+    })
+}
+
+fn fault(glob: &str) -> Option<&'static str> {
+    if glob.is_empty() {
+        Some("expected a glob")
+    } else if glob.starts_with(['/', '~'])
+        || glob.contains(":/")
+        || glob.split('/').any(|part| part == "..")
+    {
+        Some("a glob cannot reach outside the root")
+    } else if glob.starts_with('!') {
+        Some("a glob cannot be negated")
+    } else if fast_glob::validate(glob).is_err() {
+        Some("this glob has an unclosed bracket")
+    } else if glob.matches('{').count() > MAX_BRACES {
+        Some("a glob is limited to four groups in braces")
+    } else {
+        None
+    }
+}

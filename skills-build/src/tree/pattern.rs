@@ -1,0 +1,70 @@
+//! Globs with the meaning that they have in a `.gitignore`.
+
+const SPECIAL: [char; 8] = ['*', '?', '[', ']', '{', '}', '\\', '/'];
+
+/// Matches a name at any depth, or, if it holds a `/`, a path from where it was written.
+#[derive(Clone, Debug)]
+pub(super) struct Pattern {
+    glob: String,
+    /// The literal start and end, which rule most paths out before the glob runs.
+    ends: (String, String),
+    is_anchored: bool,
+    folders_only: bool,
+}
+
+impl Pattern {
+    pub(super) fn new(written: &str) -> Self {
+        let trimmed = written.trim_end_matches('/');
+        let glob = trimmed.trim_start_matches("./").trim_start_matches('/');
+        let literal = |end: Option<&str>| end.unwrap_or_default().to_owned();
+        Self {
+            // The matcher would take a leading `!` for negation.
+            glob: if glob.starts_with('!') {
+                format!("\\{glob}")
+            } else {
+                glob.to_owned()
+            },
+            ends: (
+                literal(glob.split(SPECIAL).next()),
+                literal(glob.rsplit(SPECIAL).next()),
+            ),
+            is_anchored: trimmed.contains('/'),
+            folders_only: trimmed.len() < written.len(),
+        }
+    }
+
+    /// `path` is joined by `/`, and `name` is its last part.
+    pub(super) fn matches(&self, path: &str, name: &str, is_folder: bool) -> bool {
+        let subject = if self.is_anchored { path } else { name };
+        (is_folder || !self.folders_only)
+            && subject.ends_with(&*self.ends.1)
+            && subject.starts_with(&*self.ends.0)
+            && fast_glob::glob_match(&self.glob, subject)
+    }
+
+    /// Whether it matches `path` or one of the folders that hold it.
+    pub(super) fn covers(&self, path: &str, is_folder: bool) -> bool {
+        let matches = |path: &str, is_folder| self.matches(path, super::file_name(path), is_folder);
+        matches(path, is_folder)
+            || path
+                .match_indices('/')
+                .any(|(end, _)| matches(&path[..end], true))
+    }
+
+    /// Whether it spells out `path`, or a way through it, rather than sweeping it up with `*`.
+    pub(super) fn names(&self, path: &str) -> bool {
+        let subject = if self.is_anchored {
+            path
+        } else {
+            super::file_name(path)
+        };
+        let ends = self
+            .glob
+            .match_indices('/')
+            .map(|(end, _)| end)
+            .chain([self.glob.len()]);
+        ends.map(|end| &self.glob[..end])
+            .filter(|start| !super::file_name(start).trim_matches('*').is_empty())
+            .any(|start| fast_glob::glob_match(start, subject))
+    }
+}

@@ -1,0 +1,138 @@
+//! The part of the walk that is outside any skill.
+
+use skills_core::Format;
+
+use super::listing::{Entry, Kind};
+use super::walk::{Folder, Walk};
+use super::{File, Found, names, options};
+use crate::parse::format_of;
+use crate::{Diagnostic, Reason, limits};
+
+impl Walk<'_> {
+    pub(super) fn search(&mut self, mut folder: Folder) {
+        if self.tree.skills.len() > limits::SKILLS {
+            return;
+        }
+        if !self.visited.insert(folder.real.clone()) {
+            return self.leave_out(&folder.path, Reason::AlreadyRead);
+        }
+        let entries = match self.open(&mut folder) {
+            Ok(Some(entries)) => entries,
+            Ok(None) => return self.leave_out(&folder.path, Reason::Litter),
+            Err(error) => return self.fail(folder.path, error),
+        };
+        if let Some(main) = main_file(&entries) {
+            self.take_folder_skill(folder, main, &entries);
+        } else if !folder.path.is_empty()
+            && names::is_likely_foreign_folder(&folder.name.to_ascii_lowercase())
+        {
+            self.leave_out(&folder.path, Reason::Litter);
+        } else {
+            entries.iter().for_each(|entry| self.visit(&folder, entry));
+        }
+    }
+
+    fn visit(&mut self, folder: &Folder, entry: &Entry) {
+        let path = folder.path_of(entry);
+        match entry.kind {
+            _ if path == options::FILE_NAME => {}
+            _ if self.is_excluded(&path, entry) => self.leave_out(&path, Reason::Excluded),
+            _ if names::is_foreign_folder(&entry.lower_name) => {
+                self.leave_out(&path, Reason::Litter)
+            }
+            Kind::Folder => self.search(folder.child(entry)),
+            _ if format_of(&entry.name).is_some() => self.take_file_skill(folder, entry),
+            Kind::Link => self.visit_link(folder, entry, &path),
+            Kind::File => self.pass_over(folder, entry, &path),
+            Kind::Special => self.visit_special(entry, &path),
+        }
+    }
+
+    fn visit_link(&mut self, folder: &Folder, link: &Entry, path: &str) {
+        match self.resolve(link) {
+            Ok((target, true)) => self.follow(folder, link, target),
+            Ok((_, false)) => self.pass_over(folder, link, path),
+            // An editor's lock is a link to nothing.
+            Err(_) if link.name.starts_with(".#") => self.leave_out(path, Reason::Litter),
+            Err(error) => self.warn(
+                path,
+                format!("this link leads nowhere: {error}"),
+                "repair it or remove it",
+            ),
+        }
+    }
+
+    fn visit_special(&mut self, entry: &Entry, path: &str) {
+        if entry.real.is_dir() {
+            let error =
+                Diagnostic::error(self.root.shown(path), "the folder's name is not Unicode");
+            self.fail(path.to_owned(), error.with_help("rename it"));
+        }
+        self.leave_out(path, Reason::Special);
+    }
+
+    fn pass_over(&mut self, folder: &Folder, entry: &Entry, path: &str) {
+        // At the top, a `SKILLS.md` is a table of contents.
+        let is_contents = folder.path.is_empty() && entry.lower_name == "skills.md";
+        if names::is_misnamed_skill(&entry.lower_name) && !is_contents {
+            self.warn(
+                path,
+                "this file is not read as a skill".to_owned(),
+                "name it `SKILL.md` or `<name>.skill.md`",
+            );
+        }
+        self.leave_out(path, Reason::OutsideSkills);
+    }
+
+    pub(super) fn warn(&mut self, path: &str, message: String, help: &str) {
+        self.tree
+            .diagnostics
+            .push(Diagnostic::warning(self.root.shown(path), message).with_help(help));
+    }
+
+    pub(super) fn take_file_skill(&mut self, folder: &Folder, entry: &Entry) {
+        if let Some(file) = self.skill_file(folder, entry) {
+            self.tree.skills.push(Found::new(file, &folder.name));
+        }
+    }
+
+    /// A skill's own file, which dotfile managers often make a link.
+    pub(super) fn skill_file(&mut self, folder: &Folder, entry: &Entry) -> Option<File> {
+        let path = folder.path_of(entry);
+        let file = match entry.kind {
+            Kind::Link => self.linked_file(&path, entry),
+            _ => self.file(path.clone(), &entry.real),
+        };
+        file.map_err(|error| self.fail(path, error)).ok()
+    }
+
+    fn linked_file(&mut self, path: &str, link: &Entry) -> Result<File, Diagnostic> {
+        let (target, _) = self
+            .resolve(link)
+            .map_err(|error| self.unreadable(path, &error))?;
+        // Any text would pass for instructions, a key or a password file included.
+        if !target
+            .extension()
+            .is_some_and(|extension| extension.eq_ignore_ascii_case("md"))
+        {
+            let error = Diagnostic::error(
+                self.root.shown(path),
+                "this link leads to something that is not a `.md` file",
+            );
+            return Err(error.with_help("link to a Markdown file, or to the skill's whole folder"));
+        }
+        self.seen.inputs.insert(target.clone());
+        self.file(path.to_owned(), &target)
+    }
+}
+
+/// The `SKILL.md` among sorted entries, that spelling first.
+pub(super) fn main_file(entries: &[Entry]) -> Option<&Entry> {
+    let is_main = |entry: &&Entry| {
+        entry.kind != Kind::Folder && format_of(&entry.name) == Some(Format::Folder)
+    };
+    entries
+        .iter()
+        .filter(is_main)
+        .min_by_key(|entry| entry.name != "SKILL.md")
+}

@@ -1,0 +1,106 @@
+//! The values of a YAML document.
+
+use serde_json::Value as Json;
+
+use crate::source::Span;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Node {
+    pub(crate) span: Span,
+    pub(crate) value: Value,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Value {
+    /// Unquoted, so it may also be a number, a boolean or null.
+    Plain(String),
+    Text(String),
+    List(Vec<Node>),
+    Mapping(Mapping),
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Mapping {
+    pub(crate) entries: Vec<Entry>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Entry {
+    pub(crate) key: String,
+    pub(crate) key_span: Span,
+    pub(crate) node: Node,
+}
+
+impl Node {
+    pub(crate) fn is_null(&self) -> bool {
+        matches!(&self.value, Value::Plain(text) if matches!(&**text, "" | "~" | "null" | "Null" | "NULL"))
+    }
+
+    /// A scalar as it was typed, so that `1.10` is not `1.1`.
+    pub(crate) fn as_str(&self) -> Option<&str> {
+        match &self.value {
+            Value::Plain(text) | Value::Text(text) => Some(text),
+            Value::List(_) | Value::Mapping(_) => None,
+        }
+    }
+
+    /// A boolean in any of its usual spellings, quoted or not.
+    pub(crate) fn as_bool(&self) -> Option<bool> {
+        match &*self.as_str()?.trim().to_lowercase() {
+            "true" | "yes" | "on" | "1" => Some(true),
+            "false" | "no" | "off" | "0" => Some(false),
+            _ => None,
+        }
+    }
+
+    /// The nodes directly inside this one.
+    pub(crate) fn children(&self) -> Vec<&Node> {
+        match &self.value {
+            Value::List(items) => items.iter().collect(),
+            Value::Mapping(mapping) => mapping.entries.iter().map(|entry| &entry.node).collect(),
+            Value::Plain(_) | Value::Text(_) => Vec::new(),
+        }
+    }
+
+    fn to_json(&self) -> Json {
+        match &self.value {
+            _ if self.is_null() => Json::Null,
+            Value::Plain(text) => typed(text).unwrap_or_else(|| text.as_str().into()),
+            Value::Text(text) => text.as_str().into(),
+            Value::List(items) => items.iter().map(Node::to_json).collect(),
+            Value::Mapping(mapping) => mapping.to_json(),
+        }
+    }
+}
+
+/// A boolean, or a number if JSON would write it the same way: `1.10` and `007` stay text.
+fn typed(text: &str) -> Option<Json> {
+    match text {
+        "true" | "True" | "TRUE" => Some(true.into()),
+        "false" | "False" | "FALSE" => Some(false.into()),
+        _ => text
+            .parse()
+            .ok()
+            .map(Json::Number)
+            .filter(|number| *number.to_string() == *text),
+    }
+}
+
+impl Mapping {
+    /// The entry for `key`, unless it is absent or has no value.
+    pub(crate) fn get(&self, key: &str) -> Option<&Entry> {
+        self.entries
+            .iter()
+            .find(|entry| entry.key == key && !entry.node.is_null())
+    }
+
+    pub(crate) fn to_json(&self) -> Json {
+        // Sorted here, since a feature that any crate may turn on decides the order of a JSON map.
+        let mut entries: Vec<_> = self.entries.iter().collect();
+        entries.sort_by_key(|entry| &entry.key);
+        entries
+            .into_iter()
+            .map(|entry| (&entry.key, entry.node.to_json()))
+            .collect()
+    }
+}
