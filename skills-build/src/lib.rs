@@ -5,6 +5,7 @@
 //! it, so they agree on what a library holds. Problems are [`Diagnostic`]s, which read like rustc's.
 
 mod diagnostic;
+mod embed;
 mod error;
 mod left_out;
 mod library;
@@ -21,6 +22,7 @@ mod tree;
 mod yaml;
 
 pub use diagnostic::Diagnostic;
+pub use embed::embed;
 pub use error::Error;
 pub use left_out::{LeftOut, Reason};
 pub use loader::{Loaded, Loader};

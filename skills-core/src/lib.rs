@@ -19,6 +19,7 @@
 
 mod compile;
 mod definition;
+mod handoff;
 mod hash;
 mod index;
 mod interner;
@@ -28,6 +29,7 @@ mod text;
 
 pub use compile::{Compiler, TooLarge};
 pub use definition::{CONVERSATION_BUDGET, Definition, Format, SupportingFile};
+pub use handoff::Handoff;
 pub use index::{Index, InvalidIndex, Skill, SkillId, Subset, View};
 pub use route::{Candidate, Decision, Routing};
 
