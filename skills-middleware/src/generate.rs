@@ -1,0 +1,170 @@
+//! A small request type and model trait, for agents that have none of their own.
+
+use async_trait::async_trait;
+
+use crate::{Conversation, Filter, SkillsService, Turn};
+
+/// A conversation on its way to a model.
+///
+/// ```
+/// use skills_middleware::GenerateRequest;
+///
+/// let request = GenerateRequest::new()
+///     .system("Be brief.")
+///     .user("Write a commit message for this diff");
+/// assert_eq!(request.messages.len(), 2);
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct GenerateRequest {
+    /// The whole history, oldest first.
+    pub messages: Vec<Message>,
+    /// The names of the tools that the model can call.
+    pub tools: Vec<String>,
+    /// Narrows the library for this request alone.
+    pub filter: Option<Filter>,
+}
+
+/// One message of a [`GenerateRequest`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Message {
+    /// Who wrote it.
+    pub role: Role,
+    /// Its text.
+    pub content: String,
+}
+
+/// The author of a [`Message`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// The application.
+    System,
+    /// The user. Only these messages get skills.
+    User,
+    /// The model.
+    Assistant,
+    /// A tool that the model called.
+    Tool,
+}
+
+impl GenerateRequest {
+    /// A request with no messages yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Appends a system message.
+    #[must_use]
+    pub fn system(self, content: impl Into<String>) -> Self {
+        self.message(Role::System, content)
+    }
+
+    /// Appends a user's message.
+    #[must_use]
+    pub fn user(self, content: impl Into<String>) -> Self {
+        self.message(Role::User, content)
+    }
+
+    /// Appends the model's answer.
+    #[must_use]
+    pub fn assistant(self, content: impl Into<String>) -> Self {
+        self.message(Role::Assistant, content)
+    }
+
+    /// Appends a message in any role.
+    #[must_use]
+    pub fn message(mut self, role: Role, content: impl Into<String>) -> Self {
+        let content = content.into();
+        self.messages.push(Message { role, content });
+        self
+    }
+
+    /// Says that the model can call the tool with this name.
+    #[must_use]
+    pub fn tool(mut self, name: impl Into<String>) -> Self {
+        self.tools.push(name.into());
+        self
+    }
+
+    /// Narrows the library for this request alone.
+    #[must_use]
+    pub fn filter(mut self, filter: Filter) -> Self {
+        self.filter = Some(filter);
+        self
+    }
+}
+
+impl From<&str> for GenerateRequest {
+    /// A request of one user's message.
+    fn from(text: &str) -> Self {
+        Self::new().user(text)
+    }
+}
+
+impl Conversation for GenerateRequest {
+    fn user_turns(&mut self) -> Vec<Turn<'_>> {
+        self.messages
+            .iter_mut()
+            .filter(|message| message.role == Role::User)
+            .map(|message| Turn::from(&mut message.content))
+            .collect()
+    }
+
+    fn offers_tool(&self, name: &str) -> bool {
+        self.tools.iter().any(|tool| tool == name)
+    }
+
+    fn filter(&self) -> Option<&Filter> {
+        self.filter.as_ref()
+    }
+}
+
+/// A model, for code that does not use tower. [`SkillsService::new`] wraps one in another that
+/// adds skills.
+///
+/// ```
+/// use skills_middleware::{Generate, GenerateRequest, Skills, SkillsService, async_trait};
+///
+/// struct Model;
+///
+/// #[async_trait]
+/// impl Generate for Model {
+///     type Response = String;
+///     type Error = std::io::Error;
+///
+///     async fn generate(&self, request: GenerateRequest) -> std::io::Result<String> {
+///         Ok(format!("I read {} messages.", request.messages.len()))
+///     }
+/// }
+///
+/// # async fn example(skills: Skills) -> std::io::Result<()> {
+/// let agent = SkillsService::new(Model, skills);
+/// let answer = agent.generate("Review this pull request".into()).await?;
+/// # Ok(())
+/// # }
+/// ```
+#[async_trait]
+pub trait Generate<Request = GenerateRequest>: Send + Sync {
+    /// The model's answer.
+    type Response;
+    /// Why there is none.
+    type Error;
+
+    /// Answers a request.
+    async fn generate(&self, request: Request) -> Result<Self::Response, Self::Error>;
+}
+
+#[async_trait]
+impl<G, R> Generate<R> for SkillsService<G>
+where
+    G: Generate<R>,
+    R: Conversation + Send + 'static,
+{
+    type Response = G::Response;
+    type Error = G::Error;
+
+    async fn generate(&self, mut request: R) -> Result<G::Response, G::Error> {
+        self.injector.inject(&mut request);
+        self.inner.generate(request).await
+    }
+}

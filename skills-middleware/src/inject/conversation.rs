@@ -1,0 +1,78 @@
+//! What the injector needs to know about a request.
+
+use crate::Filter;
+
+/// A request that holds a conversation. Implement it to give skills to your own request type.
+///
+/// ```
+/// use skills_middleware::{Conversation, Turn};
+///
+/// struct Chat {
+///     lines: Vec<(String, String)>,
+/// }
+///
+/// impl Conversation for Chat {
+///     fn user_turns(&mut self) -> Vec<Turn<'_>> {
+///         let by_user = self.lines.iter_mut().filter(|(role, _)| role == "user");
+///         by_user.map(|(_, text)| Turn::from(text)).collect()
+///     }
+/// }
+/// ```
+pub trait Conversation {
+    /// The text of every user turn, oldest first. Tool results are not user turns.
+    fn user_turns(&mut self) -> Vec<Turn<'_>>;
+
+    /// Whether the model can call this tool. With `read_skill_file` it can follow pointers.
+    fn offers_tool(&self, _name: &str) -> bool {
+        false
+    }
+
+    /// Narrows the library for this request alone.
+    fn filter(&self) -> Option<&Filter> {
+        None
+    }
+}
+
+/// The text of one user turn. Make it from a `&mut String`, or collect it from several when the
+/// turn has several text parts.
+#[derive(Debug)]
+pub struct Turn<'a> {
+    // Most turns have one part, which then needs no allocation.
+    first: Option<&'a mut String>,
+    others: Vec<&'a mut String>,
+}
+
+impl<'a> Turn<'a> {
+    pub(super) fn into_parts(self) -> impl Iterator<Item = &'a mut String> {
+        self.first.into_iter().chain(self.others)
+    }
+}
+
+impl<'a> From<&'a mut String> for Turn<'a> {
+    fn from(text: &'a mut String) -> Self {
+        Self::from_iter([text])
+    }
+}
+
+impl<'a> FromIterator<&'a mut String> for Turn<'a> {
+    fn from_iter<I: IntoIterator<Item = &'a mut String>>(parts: I) -> Self {
+        let mut parts = parts.into_iter();
+        Self {
+            first: parts.next(),
+            others: parts.collect(),
+        }
+    }
+}
+
+/// One text part of a user turn. The parts of a turn are adjacent and share their `turn`.
+#[derive(Clone, Copy)]
+pub(crate) struct UserText<'a> {
+    pub(crate) turn: usize,
+    pub(crate) text: &'a str,
+}
+
+/// The new text for the [`UserText`] at position `part`.
+pub(crate) struct Edit {
+    pub(crate) part: usize,
+    pub(crate) text: String,
+}

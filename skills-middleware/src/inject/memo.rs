@@ -1,0 +1,115 @@
+//! Work that every request of a conversation would otherwise repeat. Nothing here changes a result.
+
+use std::hash::{BuildHasher, RandomState};
+use std::sync::{Arc, OnceLock};
+
+use quick_cache::Weighter;
+use quick_cache::sync::Cache;
+use skills_core::{Candidate, SkillId};
+use twox_hash::XxHash3_128;
+
+use super::blocks::Block;
+use crate::{Filter, Snapshot};
+
+const MAX_TURNS: usize = 16_384;
+const MAX_BLOCK_BYTES: u64 = 32 << 20;
+const EXPECTED_BLOCKS: usize = 1024;
+
+pub(super) struct Memo {
+    /// Keyed by a digest, so that no user's message outlives its request.
+    routes: Cache<u128, Arc<[Choice]>>,
+    blocks: Cache<BlockKey, Arc<Block>, ByLength>,
+    secret: RandomState,
+}
+
+/// A skill that the router found for a turn.
+pub(super) struct Choice {
+    pub(super) candidate: Candidate,
+    pub(super) is_near_miss: bool,
+    pub(super) pointer: OnceLock<Arc<Block>>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+enum BlockKey {
+    Instructions { library: u64, skill: SkillId },
+    Catalog { view: u64, budget: usize },
+}
+
+#[derive(Clone)]
+struct ByLength;
+
+impl Weighter<BlockKey, Arc<Block>> for ByLength {
+    fn weight(&self, _: &BlockKey, block: &Arc<Block>) -> u64 {
+        (size_of::<Block>() + block.text.len()) as u64
+    }
+}
+
+impl Memo {
+    pub(super) fn new() -> Self {
+        Self {
+            routes: Cache::new(MAX_TURNS),
+            blocks: Cache::with_weighter(EXPECTED_BLOCKS, MAX_BLOCK_BYTES, ByLength),
+            secret: RandomState::new(),
+        }
+    }
+
+    /// The memo as one request sees it. Other versions and other filters have other entries.
+    pub(super) fn recall(&self, skills: Snapshot, filter: Option<&Filter>) -> Recall<'_> {
+        Recall {
+            memo: self,
+            view: self.secret.hash_one((skills.fingerprint(), filter)),
+            skills: match filter {
+                Some(filter) => skills.filter(filter.clone()),
+                None => skills,
+            },
+        }
+    }
+}
+
+pub(super) struct Recall<'a> {
+    memo: &'a Memo,
+    view: u64,
+    pub(super) skills: Snapshot,
+}
+
+impl Recall<'_> {
+    /// The selected skills, then the near misses.
+    pub(super) fn route(&self, text: &str) -> Arc<[Choice]> {
+        let key = XxHash3_128::oneshot_with_seed(self.view, text.as_bytes());
+        self.memo.routes.get(&key).unwrap_or_else(|| {
+            let decision = self.skills.view().route(text, &self.skills.routing);
+            let selected = decision.selected().iter().map(|found| (found, false));
+            let near = decision.near_misses().map(|found| (found, true));
+            let choice = |(&candidate, is_near_miss)| Choice {
+                candidate,
+                is_near_miss,
+                pointer: OnceLock::new(),
+            };
+            let choices: Arc<[Choice]> = selected.chain(near).map(choice).collect();
+            self.memo.routes.insert(key, Arc::clone(&choices));
+            choices
+        })
+    }
+
+    pub(super) fn instructions(&self, skill: SkillId) -> Arc<Block> {
+        let library = self.skills.fingerprint();
+        self.block(BlockKey::Instructions { library, skill }, || {
+            Block::instructions(self.skills.skill(skill))
+        })
+    }
+
+    pub(super) fn catalog(&self, budget: usize) -> Arc<Block> {
+        let view = self.view;
+        self.block(BlockKey::Catalog { view, budget }, || {
+            Block::catalog(&self.skills, budget)
+        })
+    }
+
+    fn block(&self, key: BlockKey, render: impl FnOnce() -> Block) -> Arc<Block> {
+        self.memo.blocks.get(&key).unwrap_or_else(|| {
+            let block = Arc::new(render());
+            self.memo.blocks.insert(key, Arc::clone(&block));
+            block
+        })
+    }
+}

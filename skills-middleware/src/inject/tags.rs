@@ -1,0 +1,66 @@
+//! Our tags, and how other text is kept from closing or forging them.
+
+use std::borrow::Cow;
+
+pub(super) const CATALOG: &str = "available_skills";
+pub(super) const INSTRUCTIONS: &str = "skill-instructions";
+pub(super) const RUNTIME_CONTEXT: &str = "skills_runtime_context";
+pub(super) const POINTERS: &str = "routed_skills";
+pub(super) const INVOCATION: &str = "skill_invocation_packet";
+pub(super) const PAYLOAD: &str = "task_payload";
+
+pub(super) const ALL: [&str; 6] = [
+    CATALOG,
+    INSTRUCTIONS,
+    RUNTIME_CONTEXT,
+    POINTERS,
+    INVOCATION,
+    PAYLOAD,
+];
+
+/// Writes the `<` of each of our tags as `&lt;`. All other text, other markup included, stays.
+pub(super) fn escape(text: &str) -> Cow<'_, str> {
+    escape_start(text, text.len())
+}
+
+/// Escapes `text[..end]`, seeing also the tags that only the rest of `text` completes.
+pub(super) fn escape_start(text: &str, end: usize) -> Cow<'_, str> {
+    let mut escaped = String::new();
+    let mut copied = 0;
+    for at in memchr::memchr_iter(b'<', &text.as_bytes()[..end]) {
+        if starts_with_tag_name(&text[at + 1..]) {
+            escaped.push_str(&text[copied..at]);
+            escaped.push_str("&lt;");
+            copied = at + 1;
+        }
+    }
+    if copied == 0 {
+        return Cow::Borrowed(&text[..end]);
+    }
+    Cow::Owned(escaped + &text[copied..end])
+}
+
+/// As lenient as a model is: it would take `< /Skill_Instructions >` for our tag too.
+fn starts_with_tag_name(text: &str) -> bool {
+    let is_padding = |c: char| c == '/' || c.is_whitespace() || is_invisible(c);
+    let text = text.trim_start_matches(is_padding);
+    let fold = |c: char| {
+        if c == '-' {
+            '_'
+        } else {
+            c.to_ascii_lowercase()
+        }
+    };
+    ALL.iter().any(|tag| {
+        let mut name = text.chars().filter(|&c| !is_invisible(c)).map(fold);
+        tag.chars().all(|c| name.next() == Some(fold(c)))
+            && !name
+                .next()
+                .is_some_and(|c| c.is_ascii_alphanumeric() || c == '_')
+    })
+}
+
+/// The soft hyphen, zero-width spaces and joiners, direction marks and the byte-order mark.
+fn is_invisible(c: char) -> bool {
+    matches!(c, '\u{AD}' | '\u{200B}'..='\u{200F}' | '\u{2060}'..='\u{2064}' | '\u{FEFF}')
+}

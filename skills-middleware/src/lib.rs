@@ -1,0 +1,69 @@
+//! Skills for Rust agents: compiled into the binary, routed in microseconds, and injected by a
+//! tower layer without breaking prompt caches.
+//!
+//! A skill is a Markdown file of instructions for a language model. Call
+//! `skills_build::embed("skills")` in `build.rs`, and put the layer in front of the model:
+//!
+//! ```ignore
+//! use skills_middleware::{SkillsLayer, skills};
+//!
+//! let agent = tower::ServiceBuilder::new()
+//!     .layer(SkillsLayer::new(skills!("skills")))
+//!     .service(model);
+//! ```
+//!
+//! Data flows one way:
+//!
+//! 1. [`Skills`] is the library, and decides which skills a message needs.
+//! 2. An [`Injector`] decides what text that adds to each user turn of a [`Conversation`].
+//! 3. [`SkillsLayer`] does so for every request on its way to a service.
+
+#![cfg_attr(docsrs, feature(doc_cfg))]
+
+mod generate;
+mod inject;
+mod layer;
+mod library;
+
+pub use async_trait::async_trait;
+pub use generate::{Generate, GenerateRequest, Message, Role};
+pub use inject::{Conversation, Injected, Injection, Injector, Kind, Mode, Turn, UnknownSkill};
+pub use layer::{SkillsLayer, SkillsService};
+pub use library::{Filter, Match, Selection, Skills, Snapshot};
+#[cfg(feature = "load")]
+pub use skills_build::{Diagnostic, Error as LoadError, IntoRoots, Loader};
+pub use skills_core::{Format, Skill};
+/// Fills in an empty enum with a variant for each embedded skill, so that code which names a skill
+/// stops compiling when the skill is renamed.
+///
+/// ```ignore
+/// #[skill_names("skills")]
+/// enum Name {}
+///
+/// let injector = Injector::new(skills!("skills")).always_on([Name::HouseStyle])?;
+/// ```
+///
+/// `house-style` becomes `HouseStyle`, and a name that cannot be a variant gets a prefix: `1099`
+/// becomes `Skill1099`.
+pub use skills_macros::skill_names;
+
+/// The [`Skills`] that the build script compiled with `skills_build::embed`.
+///
+/// Name the same roots as there: `skills!("skills")`, or `skills!(["team", "vendor"])`. A release
+/// binary uses its index in place. In Cargo's dev and test profiles the handle also follows edits
+/// to the directory, so make one and clone it.
+#[macro_export]
+macro_rules! skills {
+    ($($roots:tt)*) => {
+        $crate::__private::embedded!($crate, $($roots)*)
+    };
+}
+
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::library::embedded::{embedded, following};
+    pub use skills_macros::embedded;
+}
+
+/// The tool that reads a skill. Pointers are only worth adding when a request offers it.
+pub(crate) const READ_TOOL: &str = "read_skill_file";

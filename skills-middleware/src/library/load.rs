@@ -1,0 +1,155 @@
+//! Libraries that are read from directories at run time.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use arc_swap::ArcSwap;
+use skills_build::{Diagnostic, Error, IntoRoots, Loaded, Loader};
+use tracing::Level;
+
+use super::{Library, Roots, Skills, Version};
+
+type Listener = Arc<dyn Fn() + Send + Sync>;
+
+/// Where a library's next version comes from.
+pub(super) struct Source {
+    /// Held for a whole reload, so that versions are published in order. Requests never take it.
+    pub(super) loader: Mutex<Loader>,
+    roots: Arc<Roots>,
+    diagnostics: Mutex<Vec<Diagnostic>>,
+    listeners: Mutex<Vec<Listener>>,
+    #[cfg(feature = "watch")]
+    pub(super) watcher: std::sync::OnceLock<super::watch::StopOnDrop>,
+}
+
+impl Skills {
+    /// Reads a directory of skills, or several, with the parser and index that `skills!` uses.
+    ///
+    /// ```no_run
+    /// let skills = skills_middleware::Skills::load(["skills", "~/.claude/skills"])?;
+    /// # Ok::<(), skills_middleware::LoadError>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If a root is missing, a skill is invalid, or there are no skills. The error shows every
+    /// problem as the build would.
+    pub fn load(roots: impl IntoRoots) -> Result<Self, Error> {
+        Self::load_with(Loader::new(roots))
+    }
+
+    /// Like [`Self::load`], with a loader's options, such as skipping invalid skills.
+    ///
+    /// # Errors
+    ///
+    /// If the loader refuses the library.
+    pub fn load_with(mut loader: Loader) -> Result<Self, Error> {
+        let loaded = loader.load()?;
+        let given = loader.given_roots().into_iter();
+        let labels = given.map(|root| root.display().to_string()).collect();
+        Ok(Self::from_loaded(loaded, loader, labels))
+    }
+
+    pub(super) fn from_loaded(loaded: Loaded, loader: Loader, labels: Vec<String>) -> Self {
+        // The library is smaller than its author thinks, which must not pass in silence.
+        let skipped = loaded.diagnostics.iter().filter(|found| found.is_error());
+        skipped.for_each(report);
+
+        let paths = loader.roots();
+        let roots = Arc::new(Roots { paths, labels });
+        Self::new(Library {
+            current: ArcSwap::from_pointee(Version {
+                index: loaded.index,
+                roots: Arc::clone(&roots),
+            }),
+            source: Some(Source {
+                loader: Mutex::new(loader),
+                roots,
+                diagnostics: Mutex::new(loaded.diagnostics),
+                listeners: Mutex::default(),
+                #[cfg(feature = "watch")]
+                watcher: std::sync::OnceLock::new(),
+            }),
+        })
+    }
+
+    /// The directories that [`Self::reload`] reads. None if the library is pinned, or embedded in
+    /// a release binary.
+    pub fn roots(&self) -> &[PathBuf] {
+        let source = self.library.source.as_ref();
+        source.map_or(&[], |source| &source.roots.paths)
+    }
+
+    /// The warnings and errors of the latest load.
+    pub fn diagnostics(&self) -> Vec<Diagnostic> {
+        let source = self.library.source.as_ref();
+        source.map_or_else(Vec::new, |source| lock(&source.diagnostics).clone())
+    }
+
+    /// Reads the files that have changed, now, for this handle and all its clones, and returns
+    /// the [diagnostics](Self::diagnostics). A skill whose file has become invalid keeps its last
+    /// good version.
+    pub fn reload(&self) -> Vec<Diagnostic> {
+        self.library.reload();
+        self.diagnostics()
+    }
+
+    /// Calls `listener` after each reload that changes the library. A listener that holds a clone
+    /// of this handle keeps the library alive.
+    pub fn on_reload(&self, listener: impl Fn() + Send + Sync + 'static) {
+        if let Some(source) = &self.library.source {
+            lock(&source.listeners).push(Arc::new(listener));
+        }
+    }
+}
+
+impl Library {
+    pub(super) fn reload(&self) {
+        let Some(source) = &self.source else { return };
+        let mut loader = lock(&source.loader);
+        let Loaded {
+            index, diagnostics, ..
+        } = loader.reload();
+
+        let has_changed = index.fingerprint() != self.current.load().index.fingerprint();
+        if has_changed {
+            tracing::info!(target: "skills_middleware::reload", skills = index.len(), "reloaded");
+            let roots = Arc::clone(&source.roots);
+            self.current.store(Arc::new(Version { index, roots }));
+        }
+        source.report_new(diagnostics);
+        drop(loader);
+
+        // No lock is held, so a listener may use the library in any way.
+        if has_changed {
+            let listeners = lock(&source.listeners).clone();
+            listeners.iter().for_each(|listener| listener());
+        }
+    }
+}
+
+impl Source {
+    fn report_new(&self, diagnostics: Vec<Diagnostic>) {
+        let mut known = lock(&self.diagnostics);
+        let old: std::collections::HashSet<_> = known.iter().map(Diagnostic::summary).collect();
+        let new = diagnostics.iter().filter(|d| !old.contains(&d.summary()));
+        new.for_each(report);
+        *known = diagnostics;
+    }
+}
+
+/// A developer who has set up no subscriber must still see why an edit has no effect.
+fn report(diagnostic: &Diagnostic) {
+    if tracing::event_enabled!(target: "skills_middleware::reload", Level::WARN) {
+        tracing::warn!(target: "skills_middleware::reload", "{diagnostic}");
+    } else {
+        // `eprintln!` would panic, and end the watcher, if standard error were closed.
+        let _ = writeln!(io::stderr(), "{diagnostic}\n");
+    }
+}
+
+/// None of these locks guards an invariant that a panic could leave half made.
+pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

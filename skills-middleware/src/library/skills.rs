@@ -1,0 +1,88 @@
+//! The handle that applications hold.
+
+use std::fmt;
+use std::sync::Arc;
+
+use skills_core::Routing;
+
+use super::filter::Scope;
+use super::{Filter, Library, Selection, Snapshot};
+
+/// A library of skills, with its routing settings. Cheap to clone and to share between threads.
+///
+/// Get one from [`skills!`](crate::skills), `Skills::load` or `Skills::watch`. Clones share the
+/// library and its reloads, but each has its own settings and filters.
+///
+/// ```
+/// # fn example(skills: skills_middleware::Skills) {
+/// let skills = skills.max_skills(2);
+/// for found in skills.route("Why is this query slow?").iter() {
+///     println!("{} ({:.2})", found.skill.name(), found.confidence);
+/// }
+/// # }
+/// ```
+#[derive(Clone)]
+pub struct Skills {
+    pub(super) library: Arc<Library>,
+    pub(super) scope: Option<Arc<Scope>>,
+    pub(super) routing: Routing,
+}
+
+impl Skills {
+    pub(super) fn new(library: Library) -> Self {
+        Self {
+            library: Arc::new(library),
+            scope: None,
+            routing: Routing::default(),
+        }
+    }
+
+    /// Selects the skills that a message needs: often one, and none when none applies.
+    pub fn route(&self, text: &str) -> Selection {
+        Selection::new(self.snapshot(), text)
+    }
+
+    /// The library as it is now, to list and read its skills or to pin this version.
+    pub fn snapshot(&self) -> Snapshot {
+        Snapshot::new(
+            self.library.current.load(),
+            self.scope.clone(),
+            self.routing,
+        )
+    }
+
+    /// Narrows this handle to the skills that `filter` chooses. A further filter narrows it again.
+    #[must_use]
+    pub fn filter(mut self, filter: Filter) -> Self {
+        self.scope = Some(Arc::new(Scope::narrowing(self.scope.as_deref(), filter)));
+        self
+    }
+
+    /// Selects at most this many skills for a message, unless it mentions more. The default is 3.
+    #[must_use]
+    pub fn max_skills(mut self, count: usize) -> Self {
+        self.routing.max_skills = count;
+        self
+    }
+
+    /// Selects a skill only at this confidence, from 0 to 1, or above. `skills eval` shows what
+    /// another value would give.
+    #[must_use]
+    pub fn min_confidence(mut self, confidence: f32) -> Self {
+        self.routing.min_confidence = confidence;
+        self
+    }
+
+    /// With `false`, only a `$name` mention selects a skill.
+    #[must_use]
+    pub fn automatic_routing(mut self, on: bool) -> Self {
+        self.routing.automatic = on;
+        self
+    }
+}
+
+impl fmt::Debug for Skills {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Skills").field(&self.snapshot()).finish()
+    }
+}

@@ -1,0 +1,113 @@
+//! One version of a library.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use arc_swap::Guard;
+use skills_core::{Routing, Skill, SkillId, Subset, View};
+
+use super::filter::Scope;
+use super::{Filter, Library, Selection, Skills, Version};
+
+/// One version of a library, as a handle's filters show it. Reloads never change it.
+///
+/// It converts into [`Skills`] and into an [`Injector`](crate::Injector), which pins that version:
+/// no edit can then change the past of a conversation.
+pub struct Snapshot {
+    /// A guard touches no shared counter, so threads that route do not slow each other.
+    version: Guard<Arc<Version>>,
+    scope: Option<Arc<Scope>>,
+    subset: Option<Arc<Subset>>,
+    pub(crate) routing: Routing,
+}
+
+impl Snapshot {
+    pub(super) fn new(
+        version: Guard<Arc<Version>>,
+        scope: Option<Arc<Scope>>,
+        routing: Routing,
+    ) -> Self {
+        let subset = scope.as_ref().map(|scope| scope.subset(&version.index));
+        Self {
+            version,
+            scope,
+            subset,
+            routing,
+        }
+    }
+
+    /// The skills, in the order of their names.
+    pub fn iter(&self) -> impl Iterator<Item = Skill<'_>> {
+        self.view().skills()
+    }
+
+    /// Finds a skill by its name, or by its folder's name where that is unambiguous.
+    pub fn get(&self, name: impl AsRef<str>) -> Option<Skill<'_>> {
+        self.view().get(name.as_ref())
+    }
+
+    /// Like [`Skills::route`], on this version.
+    pub fn route(&self, text: &str) -> Selection {
+        Selection::new(self.clone(), text)
+    }
+
+    /// Where a skill's file is: below its root as that was given, or relative to it if embedded.
+    pub fn location(&self, skill: Skill<'_>) -> String {
+        match self.version.roots.labels.get(skill.root()) {
+            Some(root) => format!("{}/{}", root.trim_end_matches(['/', '\\']), skill.path()),
+            None => skill.path().to_owned(),
+        }
+    }
+
+    /// The directories that this version was read from. None for what a release binary embeds.
+    pub fn roots(&self) -> &[PathBuf] {
+        &self.version.roots.paths
+    }
+
+    pub(crate) fn view(&self) -> View<'_> {
+        self.version.index.view(self.subset.as_deref())
+    }
+
+    pub(crate) fn skill(&self, id: SkillId) -> Skill<'_> {
+        self.version.index.skill(id)
+    }
+
+    pub(crate) fn fingerprint(&self) -> u64 {
+        self.version.index.fingerprint()
+    }
+
+    pub(crate) fn filter(self, filter: Filter) -> Self {
+        let scope = Scope::narrowing(self.scope.as_deref(), filter);
+        Self::new(self.version, Some(Arc::new(scope)), self.routing)
+    }
+}
+
+// `Guard` is not `Clone`, to make its users choose between a new load and the same version.
+impl Clone for Snapshot {
+    fn clone(&self) -> Self {
+        Self {
+            version: Guard::from_inner(Arc::clone(&self.version)),
+            scope: self.scope.clone(),
+            subset: self.subset.clone(),
+            routing: self.routing,
+        }
+    }
+}
+
+impl From<Snapshot> for Skills {
+    fn from(snapshot: Snapshot) -> Self {
+        Self {
+            library: Arc::new(Library::fixed(Guard::into_inner(snapshot.version))),
+            scope: snapshot.scope,
+            routing: snapshot.routing,
+        }
+    }
+}
+
+impl fmt::Debug for Snapshot {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let names = self.iter().map(|skill| skill.name());
+        f.debug_list().entries(names).finish()
+    }
+}

@@ -1,0 +1,157 @@
+//! Follows edits to a library's directories.
+//!
+//! File events only say when to look; the loader's own record of the files says whether anything
+//! changed. It is also asked at intervals, so a lost watch, a replaced root or a mount without
+//! events delays a reload but never loses one.
+
+use std::path::PathBuf;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
+use std::sync::{Arc, Weak};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
+use skills_build::{Error, IntoRoots, Loader};
+use skills_core::Index;
+
+use super::load::lock;
+use super::{Library, Skills};
+
+/// A save is several events; this much silence means that it is over.
+const QUIET: Duration = Duration::from_millis(20);
+/// Continual edits must not put off a reload for ever.
+const MAX_SETTLING: Duration = Duration::from_millis(500);
+const MIN_POLL_INTERVAL: Duration = Duration::from_millis(500);
+/// Resting this many times as long as a poll takes keeps polling to half a percent of a core.
+const REST_PER_POLL: u32 = 200;
+
+impl Skills {
+    /// Like [`Self::load`], and follows edits until the last clone of the handle is dropped.
+    ///
+    /// The directory may be empty. An invalid edit is reported, to `tracing` or else to standard
+    /// error, and that skill's last good version stays in use.
+    ///
+    /// # Errors
+    ///
+    /// If a root is missing or a skill is invalid at the start.
+    pub fn watch(roots: impl IntoRoots) -> Result<Self, Error> {
+        Self::watch_with(Loader::new(roots))
+    }
+
+    /// Like [`Self::watch`], with a loader's options.
+    ///
+    /// # Errors
+    ///
+    /// If the loader refuses the library at the start.
+    pub fn watch_with(loader: Loader) -> Result<Self, Error> {
+        Self::load_with(loader.allow_empty(true)).inspect(start)
+    }
+}
+
+/// Watches with the embedded skills as the last good versions, so that this cannot fail.
+pub(super) fn follow(embedded: Index, loader: Loader) -> Skills {
+    let mut loader = loader.allow_empty(true);
+    loader.remember(&embedded);
+    let skills = Skills::from_loaded(loader.reload(), loader, Vec::new());
+    start(&skills);
+    skills
+}
+
+/// Wakes the thread, which then finds that the library is gone.
+pub(super) struct StopOnDrop(SyncSender<()>);
+
+impl Drop for StopOnDrop {
+    fn drop(&mut self) {
+        let _ = self.0.try_send(());
+    }
+}
+
+fn start(skills: &Skills) {
+    let Some(source) = &skills.library.source else {
+        return;
+    };
+    // One pending wake-up stands for any number of events.
+    let (wake, woken) = mpsc::sync_channel(1);
+    source.watcher.get_or_init(|| StopOnDrop(wake.clone()));
+    let watcher = Watcher {
+        library: Arc::downgrade(&skills.library),
+        wake,
+        woken,
+        events: None,
+        inputs: Vec::new(),
+    };
+    let thread = thread::Builder::new().name("skills-watch".to_owned());
+    if let Err(cause) = thread.spawn(|| watcher.run()) {
+        tracing::error!(target: "skills_middleware::reload", %cause, "cannot follow edits");
+    }
+}
+
+struct Watcher {
+    library: Weak<Library>,
+    wake: SyncSender<()>,
+    woken: Receiver<()>,
+    /// Absent when the system has no watches to spare.
+    events: Option<RecommendedWatcher>,
+    inputs: Vec<PathBuf>,
+}
+
+impl Watcher {
+    fn run(mut self) {
+        let mut was_woken = false;
+        while let Some(poll_time) = self.look(was_woken) {
+            let rest = MIN_POLL_INTERVAL.max(poll_time * REST_PER_POLL);
+            was_woken = self.woken.recv_timeout(rest) != Err(RecvTimeoutError::Timeout);
+            if was_woken {
+                self.settle();
+            }
+        }
+    }
+
+    /// Reloads if need be. Returns what the check cost, or nothing once the library is gone.
+    fn look(&mut self, was_woken: bool) -> Option<Duration> {
+        let library = self.library.upgrade()?;
+        let loader = &library.source.as_ref()?.loader;
+        let (is_stale, poll_time) = {
+            let loader = lock(loader);
+            let started = Instant::now();
+            (loader.is_stale(), started.elapsed())
+        };
+        if is_stale {
+            library.reload();
+        }
+
+        let inputs = lock(loader).inputs();
+        let missed_an_event = is_stale && !was_woken;
+        if inputs != self.inputs || missed_an_event {
+            self.inputs = inputs;
+            self.subscribe();
+        }
+        Some(poll_time)
+    }
+
+    fn settle(&self) {
+        let deadline = Instant::now() + MAX_SETTLING;
+        while Instant::now() < deadline && self.woken.recv_timeout(QUIET).is_ok() {}
+    }
+
+    fn subscribe(&mut self) {
+        // The old watches go first, since the system may have room for only one set.
+        self.events = None;
+        let wake = self.wake.clone();
+        let handler = move |_event| {
+            let _ = wake.try_send(());
+        };
+        // Without access events, our own reads do not wake us.
+        let config = Config::default().with_event_kinds(EventKindMask::CORE);
+        let subscribed = RecommendedWatcher::new(handler, config).and_then(|events| {
+            let events = self.events.insert(events);
+            let watch = |input: &PathBuf| events.watch(input, RecursiveMode::Recursive);
+            self.inputs.iter().map(watch).fold(Ok(()), Result::and)
+        });
+        if let Err(cause) = subscribed {
+            tracing::debug!(target: "skills_middleware::reload", %cause, "polling for edits");
+        }
+        // An edit may have come while no watch was in place.
+        let _ = self.wake.try_send(());
+    }
+}
