@@ -1,0 +1,29 @@
+//! The subcommands, a file each.
+
+mod completions;
+mod list;
+mod route;
+mod show;
+
+use std::process::ExitCode;
+
+use crate::library::LibraryArgs;
+
+#[derive(clap::Subcommand)]
+pub(crate) enum Command {
+    List(list::Args),
+    Show(show::Args),
+    Route(route::Args),
+    Completions(completions::Args),
+}
+
+impl Command {
+    pub(crate) fn run(self, library: &LibraryArgs) -> anyhow::Result<ExitCode> {
+        match self {
+            Self::List(args) => list::run(args, library),
+            Self::Show(args) => show::run(args, library),
+            Self::Route(args) => route::run(args, library),
+            Self::Completions(args) => completions::run(args),
+        }
+    }
+}

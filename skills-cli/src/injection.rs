@@ -1,0 +1,50 @@
+//! The flags that say what a request gains.
+
+use anyhow::Result;
+use skills_middleware::{Injector, Mode, Skills};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Injection")]
+pub(crate) struct InjectArgs {
+    /// What the model gets for a selected skill
+    #[arg(long, value_enum, default_value_t)]
+    mode: ModeArg,
+    /// Give this skill to every conversation; repeatable
+    #[arg(long, value_name = "NAME")]
+    always_on: Vec<String>,
+    /// Size the budgets for a model with this context window
+    #[arg(long, value_name = "TOKENS")]
+    context_window: Option<usize>,
+    /// Add skills to the newest user turn alone, which gives up prompt caching
+    #[arg(long)]
+    last_turn_only: bool,
+}
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum ModeArg {
+    /// Its instructions
+    #[default]
+    Instructions,
+    /// Its name, description and location
+    Pointers,
+    /// Nothing; the first turn lists every skill
+    Catalog,
+}
+
+impl InjectArgs {
+    pub(crate) fn injector(&self, skills: Skills) -> Result<Injector> {
+        let mode = match self.mode {
+            ModeArg::Instructions => Mode::Instructions,
+            ModeArg::Pointers => Mode::Pointers,
+            ModeArg::Catalog => Mode::Catalog,
+        };
+        let injector = Injector::new(skills)
+            .mode(mode)
+            .last_turn_only(self.last_turn_only)
+            .always_on(&self.always_on)?;
+        Ok(match self.context_window {
+            Some(tokens) => injector.context_window(tokens),
+            None => injector,
+        })
+    }
+}

@@ -1,0 +1,34 @@
+//! The `skills` command. Each subcommand is a few calls into the libraries.
+
+mod commands;
+mod injection;
+mod library;
+mod output;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::commands::Command;
+use crate::library::LibraryArgs;
+
+const EXAMPLES: &str = "\
+Examples:
+  skills check                          Say what the build would say about ./skills
+  skills route \"why is this query slow\" Show what a message selects, and why
+  skills list -d ~/.claude/skills       List the skills in another directory";
+
+/// Check, route, inject and serve agent skills.
+#[derive(Parser)]
+#[command(name = "skills", version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    library: LibraryArgs,
+}
+
+fn main() -> ExitCode {
+    let Cli { command, library } = Cli::parse();
+    command.run(&library).unwrap_or_else(output::fail)
+}
