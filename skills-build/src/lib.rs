@@ -19,6 +19,7 @@ mod shelf;
 mod source;
 mod suggest;
 mod tree;
+mod wsl;
 mod yaml;
 
 pub use diagnostic::Diagnostic;
@@ -28,3 +29,4 @@ pub use left_out::{LeftOut, Reason};
 pub use loader::{Loaded, Loader};
 pub use parse::parse;
 pub use roots::IntoRoots;
+pub use wsl::WslPath;

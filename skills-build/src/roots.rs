@@ -64,6 +64,9 @@ impl<T: IntoRoots + Clone> IntoRoots for &[T] {
 
 /// Where a root is on this machine.
 pub(crate) fn resolve(given: &Path, base: &Path) -> PathBuf {
+    if let Some(share) = crate::wsl::resolve(given) {
+        return share;
+    }
     match (given.strip_prefix("~"), std::env::home_dir()) {
         (Ok(rest), Some(home)) => home.join(rest),
         _ => base.join(given),

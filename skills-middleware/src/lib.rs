@@ -24,6 +24,8 @@ mod generate;
 mod inject;
 mod layer;
 mod library;
+#[cfg(feature = "tools")]
+pub mod tools;
 
 pub use async_trait::async_trait;
 pub use generate::{Generate, GenerateRequest, Message, Role};

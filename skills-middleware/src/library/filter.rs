@@ -85,7 +85,7 @@ fn collect(
 
 /// The filters of a handle, with the skills that they leave of the latest version.
 pub(super) struct Scope {
-    filters: Vec<Filter>,
+    pub(super) filters: Vec<Filter>,
     latest: ArcSwapOption<(u64, Arc<Subset>)>,
 }
 

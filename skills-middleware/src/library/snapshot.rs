@@ -65,6 +65,12 @@ impl Snapshot {
         &self.version.roots.paths
     }
 
+    /// What narrows this view, which is the same in every version of the library.
+    #[cfg(feature = "tools")]
+    pub(crate) fn filters(&self) -> &[Filter] {
+        self.scope.as_ref().map_or(&[], |scope| &scope.filters)
+    }
+
     pub(crate) fn view(&self) -> View<'_> {
         self.version.index.view(self.subset.as_deref())
     }

@@ -1,0 +1,80 @@
+//! Finds the private copy of a file from the paths by which a model knows it.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use skills_core::{Format, Skill};
+
+use super::workspace::own_file;
+use crate::Snapshot;
+
+pub(super) struct Locations<'a> {
+    /// Each skill by its folder, or by its file if it has none: as shown to the model, and on disk.
+    places: HashMap<PathBuf, Skill<'a>>,
+    chosen: Option<Skill<'a>>,
+    /// The application's folder, if the command starts there.
+    working: Option<&'a Path>,
+}
+
+impl<'a> Locations<'a> {
+    pub(super) fn new(
+        skills: &'a Snapshot,
+        chosen: Option<Skill<'a>>,
+        working: Option<&'a Path>,
+    ) -> Self {
+        let mut places = HashMap::new();
+        for skill in skills.iter() {
+            let on_disk = skills
+                .roots()
+                .get(skill.root())
+                .map(|root| root.join(skill.path()));
+            for mut place in on_disk.into_iter().chain([skills.location(skill).into()]) {
+                if skill.format() == Format::Folder {
+                    place.pop();
+                }
+                places.insert(without_dot(&place).to_owned(), skill);
+            }
+        }
+        Self {
+            places,
+            chosen,
+            working,
+        }
+    }
+
+    /// The path below the copies that `word` stands for, unless it is right as it is.
+    ///
+    /// Skills say `python3 scripts/run.py`, and pointers give a skill's real location.
+    pub(super) fn copy_of(&self, word: &str) -> Option<String> {
+        let path = without_dot(Path::new(word));
+        let is_own =
+            |folder: &Path| folder.join(path).starts_with(folder) && folder.join(path).exists();
+        if self.working.is_some_and(is_own) {
+            return None;
+        }
+        if let Some(skill) = self.chosen.filter(|skill| holds(*skill, path)) {
+            return self
+                .working
+                .map(|_| format!("{}/{}", skill.name(), path.display()));
+        }
+        path.ancestors().find_map(|place| {
+            let skill = *self.places.get(place)?;
+            let below = match skill.format() {
+                Format::Folder => path.strip_prefix(place).ok()?,
+                Format::Sections => Path::new(own_file(skill)),
+            };
+            // A place of one word, as embedded skills have, might be a folder of the command's own.
+            let is_certain = place.components().count() > 1 || holds(skill, below);
+            is_certain.then(|| format!("{}/{}", skill.name(), below.display()))
+        })
+    }
+}
+
+fn holds(skill: Skill<'_>, path: &Path) -> bool {
+    path.to_str()
+        .is_some_and(|path| path == own_file(skill) || skill.file(path).is_some())
+}
+
+fn without_dot(path: &Path) -> &Path {
+    path.strip_prefix(".").unwrap_or(path)
+}

@@ -1,0 +1,196 @@
+//! Just enough shell syntax to tell programs from their arguments, and operators from quoted text.
+
+use std::ops::Range;
+
+use crate::tools::command::CommandError;
+
+const MAX_DEPTH: usize = 32;
+
+/// A command line, taken apart.
+#[derive(Debug, Default)]
+pub(crate) struct Script {
+    /// The words of each simple command, those in substitutions included.
+    pub(crate) commands: Vec<Vec<Word>>,
+    /// Each redirection's operator and target.
+    pub(crate) redirections: Vec<(String, String)>,
+    /// The first character that only a shell could act on.
+    pub(crate) operator: Option<char>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Word {
+    /// Without quotes; variables and substitutions stay as written.
+    pub(crate) text: String,
+    /// Where it is in the command line.
+    pub(crate) span: Range<usize>,
+}
+
+impl Script {
+    pub(crate) fn parse(text: &str) -> Result<Self, CommandError> {
+        let mut reader = Reader {
+            text,
+            at: 0,
+            depth: 0,
+            script: Self::default(),
+        };
+        reader.commands(None)?;
+        Ok(reader.script)
+    }
+}
+
+/// Steps through bytes. All syntax is ASCII, so every word starts and ends between characters.
+struct Reader<'a> {
+    text: &'a str,
+    at: usize,
+    depth: usize,
+    script: Script,
+}
+
+impl Reader<'_> {
+    /// Reads up to and including `closer`, or to the end of the text if there is none.
+    fn commands(&mut self, closer: Option<u8>) -> Result<(), CommandError> {
+        let mut words = Vec::new();
+        while self.peek() != closer {
+            match self.rest() {
+                [] => return Err(unclosed("substitution or parenthesis")),
+                [b' ' | b'\t', ..] => self.at += 1,
+                [b'\\', b'\n', ..] => self.at += 2,
+                [b'#', ..] => self.skip_while(|byte| byte != b'\n'),
+                [b'<' | b'>', ..] => self.redirection(closer)?,
+                [b'(', ..] => self.nested(b')')?,
+                [b';' | b'&' | b'|' | b'\n' | b')', ..] => {
+                    self.operator();
+                    self.script.commands.push(std::mem::take(&mut words));
+                }
+                _ => words.push(self.word(closer)?),
+            }
+        }
+        self.at += usize::from(closer.is_some());
+        self.script.commands.push(words);
+        Ok(())
+    }
+
+    /// Reads from an opening parenthesis or backtick to its `closer`.
+    fn nested(&mut self, closer: u8) -> Result<(), CommandError> {
+        if self.depth == MAX_DEPTH {
+            return Err(CommandError::refused(format!(
+                "the command nests over {MAX_DEPTH} deep"
+            )));
+        }
+        let arithmetic = plain_arithmetic(&self.text[self.at..]);
+        self.operator();
+        if let Some(length) = arithmetic {
+            self.at += length - 1;
+            return Ok(());
+        }
+        self.depth += 1;
+        self.commands(Some(closer))?;
+        self.depth -= 1;
+        Ok(())
+    }
+
+    fn redirection(&mut self, closer: Option<u8>) -> Result<(), CommandError> {
+        let start = self.at;
+        self.operator();
+        self.skip_while(|byte| b"<>&|".contains(&byte));
+        let operator = self.text[start..self.at].to_owned();
+        self.skip_while(|byte| byte == b' ');
+        let target = self.word(closer)?.text;
+        self.script.redirections.push((operator, target));
+        Ok(())
+    }
+
+    fn word(&mut self, closer: Option<u8>) -> Result<Word, CommandError> {
+        let start = self.at;
+        while self
+            .peek()
+            .is_some_and(|byte| Some(byte) != closer && !b" \t\n;&|<>()".contains(&byte))
+        {
+            match self.rest() {
+                [b'\'', ..] => self.quoted(b'\'')?,
+                [b'"', ..] => self.quoted(b'"')?,
+                _ => self.expandable()?,
+            }
+        }
+        let raw = &self.text[start..self.at];
+        let text = shlex::split(raw).map_or_else(|| raw.to_owned(), |parts| parts.join(" "));
+        Ok(Word {
+            text,
+            span: start..self.at,
+        })
+    }
+
+    fn quoted(&mut self, quote: u8) -> Result<(), CommandError> {
+        self.at += 1;
+        while self.peek().ok_or_else(|| unclosed("quote"))? != quote {
+            match quote {
+                b'"' => self.expandable()?,
+                _ => self.at += 1,
+            }
+        }
+        self.at += 1;
+        Ok(())
+    }
+
+    /// Reads one byte, escape or substitution.
+    fn expandable(&mut self) -> Result<(), CommandError> {
+        match self.rest() {
+            [b'\\', _, ..] => self.at += 2,
+            [b'`', ..] => self.nested(b'`')?,
+            [b'$', b'(', ..] => {
+                self.operator();
+                self.nested(b')')?;
+            }
+            _ => self.at += 1,
+        }
+        Ok(())
+    }
+
+    fn operator(&mut self) {
+        self.script.operator = self.script.operator.or(self.peek().map(char::from));
+        self.at += 1;
+    }
+
+    fn skip_while(&mut self, skips: impl Fn(u8) -> bool) {
+        self.at += self.rest().iter().take_while(|&&byte| skips(byte)).count();
+    }
+
+    fn peek(&self) -> Option<u8> {
+        self.rest().first().copied()
+    }
+
+    fn rest(&self) -> &[u8] {
+        &self.text.as_bytes()[self.at..]
+    }
+}
+
+/// The length of a leading `((…))` that holds no command, and in which `>` only compares.
+fn plain_arithmetic(text: &str) -> Option<usize> {
+    let (inside, _) = text.strip_prefix("((")?.split_once("))")?;
+    (!inside.contains(['(', ')', '`'])).then_some(inside.len() + "(())".len())
+}
+
+fn unclosed(what: &str) -> CommandError {
+    CommandError::refused(format!("the command has an unclosed {what}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Script;
+
+    #[test]
+    fn every_short_text_is_read_or_refused_and_words_lie_between_characters() {
+        let alphabet = ['\\', '\'', '"', '`', '$', '(', ')', '>', '#', ' ', 'é'];
+        for number in 0..alphabet.len().pow(5) {
+            let digit = |place| number / alphabet.len().pow(place) % alphabet.len();
+            let text: String = (0..5).map(|place| alphabet[digit(place)]).collect();
+            let words = Script::parse(&text)
+                .into_iter()
+                .flat_map(|script| script.commands)
+                .flatten();
+            for word in words {
+                assert!(text.get(word.span).is_some(), "{text}");
+            }
+        }
+    }
+}

@@ -1,0 +1,172 @@
+//! The steps of one call, from the model's text to the command's output.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+use skills_core::Skill;
+
+use super::environment::Environment;
+use super::locations::Locations;
+use super::policy::{guarded, read_only};
+use super::process::{self, Deadline};
+use super::sandbox::{self, Access};
+use super::shell::Shell;
+use super::workspace::Workspace;
+use super::{CommandError, Commands, Mode, Output, wsl};
+use crate::Snapshot;
+
+const MAX_CHARACTERS: usize = 8_000;
+
+/// One call, and the folders that it works with.
+struct Call<'a> {
+    skills: &'a Snapshot,
+    skill: Option<Skill<'a>>,
+    in_wsl: bool,
+    workspace: &'a Workspace,
+    environment: Environment,
+    locations: Locations<'a>,
+    start: PathBuf,
+    access: Access,
+    deadline: Deadline,
+}
+
+impl Call<'_> {
+    fn inspection(&self, text: &str) -> Result<Command, CommandError> {
+        let mut inspection = read_only::check(text, self.in_wsl)?;
+        if !self.in_wsl {
+            inspection.relocate(&self.locations, &self.workspace.skills());
+        }
+        self.unpack(&(inspection.operands().join("/ ") + "/"))?;
+        inspection.check_paths(&self.start, &self.access.read)?;
+        Ok(inspection.command(&self.environment))
+    }
+
+    fn script(&self, shell: &Shell, text: &str) -> Result<Command, CommandError> {
+        let parsed = shell.parse(text)?;
+        guarded::check(&parsed)?;
+        let script = shell.relocate(text, &parsed, &self.locations);
+        self.unpack(&script)?;
+        Ok(shell.command(&script, &self.environment))
+    }
+
+    /// Unpacks the chosen skill, or else all that are listed, and those whose folder `paths` names.
+    fn unpack(&self, paths: &str) -> Result<(), CommandError> {
+        let needed = self.skills.iter().filter(|skill| match self.skill {
+            Some(chosen) if chosen.id() == skill.id() => true,
+            None if !skill.hidden_from_model() => true,
+            _ => paths.contains(&format!("{}/", skill.name())),
+        });
+        self.workspace
+            .unpack(self.skills.fingerprint(), needed, self.deadline)
+    }
+}
+
+impl Commands {
+    /// Runs `text`, and blocks until it has ended along with every process that it started.
+    pub(crate) fn run(
+        &self,
+        skills: &Snapshot,
+        skill: Option<Skill<'_>>,
+        text: &str,
+        timeout: Duration,
+    ) -> Result<Output, CommandError> {
+        let deadline = Deadline::after(timeout);
+        check_text(text)?;
+        let distribution = skill
+            .and_then(|skill| wsl::distribution_of(skills.roots().get(skill.root())?))
+            .or_else(|| self.wsl_distribution.clone());
+        let confined = self.confines(distribution.as_deref())?;
+        let named = self.named_folder()?;
+        let workspace = self.workspaces.of(skills)?;
+        // A guarded command starts in the application's folder, so that what it writes lands there.
+        let outside = named
+            .as_deref()
+            .filter(|_| skill.is_none() || !self.is_read_only());
+        let inside = || skill.map_or_else(|| workspace.skills(), |skill| workspace.skill(skill));
+        let call = Call {
+            skills,
+            skill,
+            in_wsl: distribution.is_some(),
+            workspace: &workspace,
+            environment: Environment::new(&workspace, skill, &self.variables),
+            locations: Locations::new(skills, skill, outside),
+            start: outside.map_or_else(inside, Path::to_owned),
+            access: self.access(&workspace, named.as_deref()),
+            deadline,
+        };
+
+        let mut command = match self.mode {
+            Mode::ReadOnly => call.inspection(text)?,
+            Mode::Guarded if call.in_wsl => call.script(&self.wsl_shell, text)?,
+            Mode::Guarded => call.script(&self.shell.clone().unwrap_or_default(), text)?,
+        };
+        if let Some(distribution) = &distribution {
+            command = wsl::wrap(
+                &command,
+                distribution,
+                &call.start,
+                &call.environment,
+                timeout,
+            );
+        }
+        if confined {
+            sandbox::confine(&mut command, &call.access, &call.environment.search_path())
+                .map_err(|cause| CommandError::failed("confine the command", &cause))?;
+        }
+        command.current_dir(&call.start);
+        process::run(command, deadline)
+    }
+
+    /// Whether the kernel will confine the command; an error if it must and cannot.
+    pub(super) fn confines(&self, distribution: Option<&str>) -> Result<bool, CommandError> {
+        let obstacle = match distribution {
+            Some(_) => Some("the kernel cannot confine what wsl.exe runs"),
+            None => sandbox::obstacle(),
+        };
+        match obstacle {
+            None => Ok(true),
+            Some(_) if self.is_read_only() || self.accepts_policy_alone => Ok(false),
+            Some(reason) => Err(CommandError::no_sandbox(reason)),
+        }
+    }
+
+    /// The application's working folder, as an absolute path.
+    pub(super) fn named_folder(&self) -> Result<Option<PathBuf>, CommandError> {
+        let Some(folder) = &self.working_folder else {
+            return Ok(None);
+        };
+        let absolute = folder.read_dir().and_then(|_| std::path::absolute(folder));
+        absolute.map(Some).map_err(|cause| {
+            CommandError::failed(
+                format!("use the working folder {}", folder.display()),
+                &cause,
+            )
+        })
+    }
+
+    fn access(&self, workspace: &Workspace, named: Option<&Path>) -> Access {
+        let working = named.map_or_else(|| workspace.skills(), Path::to_owned);
+        let mut read = vec![workspace.skills(), working.clone()];
+        read.extend_from_slice(&self.readable);
+        let write = match self.mode {
+            Mode::ReadOnly => Vec::new(),
+            Mode::Guarded => vec![working, workspace.home()],
+        };
+        Access { read, write }
+    }
+}
+
+fn check_text(text: &str) -> Result<(), CommandError> {
+    if text.trim().is_empty() {
+        Err(CommandError::refused("the command is empty"))
+    } else if text.contains('\0') {
+        Err(CommandError::refused("the command holds a NUL character"))
+    } else if text.chars().nth(MAX_CHARACTERS).is_some() {
+        Err(CommandError::refused(format!(
+            "the command is over {MAX_CHARACTERS} characters"
+        )))
+    } else {
+        Ok(())
+    }
+}

@@ -1,0 +1,82 @@
+//! The files that programs need in order to run.
+//!
+//! The lists are narrow on purpose. `/etc`, `/opt`, `/usr/src` and `/proc` hold applications and
+//! their secrets, and so do the folders around `~/.cargo/bin` and `~/.local/bin`.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+const SYSTEM: &str = "/bin /sbin /lib /lib32 /lib64 /nix/store /gnu/store /var/cache/fontconfig \
+    /usr/bin /usr/sbin /usr/lib /usr/lib32 /usr/lib64 /usr/libexec /usr/include /usr/share \
+    /usr/local/bin /usr/local/lib /usr/local/lib64 /usr/local/libexec /usr/local/share \
+    /dev/zero /dev/random /dev/urandom /proc/cpuinfo /proc/meminfo /sys/devices/system/cpu";
+
+/// The entries of `/etc`, each with any version after it, as in `python3.12`.
+const SETTINGS: &str = "alternatives crypto-policies fonts group ImageMagick java ld-musl ld.so \
+    libreoffice locale localtime magic mime.types nsswitch.conf os-release perl python timezone";
+
+/// Entries of `/etc` whose neighbours, such as `passwd-` and `ssl/private`, must stay out.
+const EXACT_SETTINGS: &str = "passwd ssl/certs ssl/openssl.cnf pki/tls/openssl.cnf";
+
+/// What the programs in `<prefix>/bin` need from their prefix.
+const PREFIX_PARTS: &str = "bin lib lib64 libexec pyvenv.cfg Cellar";
+
+/// Programs that are often links into another prefix, as in a virtual environment.
+const INTERPRETERS: &str = "python python3 node ruby perl";
+
+/// The system's software, and that of each installation on the search path.
+pub(super) fn software(search_path: &[PathBuf]) -> BTreeSet<PathBuf> {
+    let mut paths: BTreeSet<_> = within(Path::new("/"), SYSTEM).chain(settings()).collect();
+    // Where `pip install --user` puts packages.
+    paths.extend(std::env::home_dir().map(|home| home.join(".local/lib")));
+    for folder in search_path {
+        let targets = within(folder, INTERPRETERS).filter_map(|link| link.canonicalize().ok());
+        paths.extend(
+            targets
+                .filter_map(|program| program.parent().map(installation))
+                .flatten(),
+        );
+        paths.extend(installation(folder));
+    }
+    paths
+}
+
+fn settings() -> impl Iterator<Item = PathBuf> {
+    let etc = Path::new("/etc");
+    let entries = etc
+        .read_dir()
+        .into_iter()
+        .flatten()
+        .flatten()
+        .filter(|entry| {
+            let name = entry.file_name();
+            SETTINGS
+                .split_whitespace()
+                .any(|start| name.as_encoded_bytes().starts_with(start.as_bytes()))
+        });
+    entries
+        .map(|entry| entry.path())
+        .chain(within(etc, EXACT_SETTINGS))
+}
+
+/// What goes with one folder of programs. A folder with another name, such as a project or a home
+/// that happens to be on the path, gets nothing.
+fn installation(programs: &Path) -> Vec<PathBuf> {
+    let (Some(parent), Some(name)) = (programs.parent(), programs.file_name()) else {
+        return Vec::new();
+    };
+    match name.to_str() {
+        Some("bin") if is_prefix(parent) => within(parent, PREFIX_PARTS).collect(),
+        Some("bin" | "sbin") => vec![programs.to_owned()],
+        _ => Vec::new(),
+    }
+}
+
+/// Whether an interpreter is installed here. A project with `bin` and `lib` folders has none.
+fn is_prefix(folder: &Path) -> bool {
+    within(&folder.join("bin"), INTERPRETERS).any(|program| program.is_file())
+}
+
+fn within<'a>(folder: &'a Path, names: &'a str) -> impl Iterator<Item = PathBuf> + 'a {
+    names.split_whitespace().map(|name| folder.join(name))
+}

@@ -1,0 +1,175 @@
+//! The system calls that reach outside the sandbox without opening a file.
+
+use std::collections::BTreeMap;
+
+use libc::c_long;
+use seccompiler::SeccompCmpOp::{Eq, MaskedEq, Ne};
+use seccompiler::{
+    BackendError, BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition,
+    SeccompFilter, SeccompRule, sock_filter,
+};
+
+#[rustfmt::skip]
+const DENIED: &[c_long] = &[
+    // Sockets. io_uring can open them too, out of seccomp's sight.
+    libc::SYS_socket, libc::SYS_connect, libc::SYS_bind, libc::SYS_io_uring_setup,
+    // Modes, owners and attributes, which Landlock lets through.
+    libc::SYS_fchmod, libc::SYS_fchmodat, libc::SYS_fchown, libc::SYS_fchownat,
+    libc::SYS_setxattr, libc::SYS_lsetxattr, libc::SYS_fsetxattr,
+    libc::SYS_removexattr, libc::SYS_lremovexattr, libc::SYS_fremovexattr,
+    // Leaving the process group, and so outliving the command.
+    libc::SYS_setsid, libc::SYS_setpgid,
+    // The user's keys, and channels shared with other programs.
+    libc::SYS_keyctl, libc::SYS_add_key, libc::SYS_request_key,
+    libc::SYS_shmget, libc::SYS_shmat, libc::SYS_shmctl,
+    libc::SYS_semget, libc::SYS_semop, libc::SYS_semtimedop, libc::SYS_semctl,
+    libc::SYS_msgget, libc::SYS_msgsnd, libc::SYS_msgrcv, libc::SYS_msgctl,
+    libc::SYS_mq_open, libc::SYS_mq_unlink,
+    // Watching the rest of the system, and kernel features that no script needs.
+    libc::SYS_inotify_add_watch, libc::SYS_fanotify_init, libc::SYS_syslog, libc::SYS_ptrace,
+    libc::SYS_perf_event_open, libc::SYS_bpf, libc::SYS_userfaultfd,
+    libc::SYS_unshare, libc::SYS_setns, libc::SYS_open_by_handle_at,
+];
+
+/// Older forms of the calls that change modes, owners and times.
+#[rustfmt::skip]
+const DENIED_LEGACY: &[c_long] = cfg_select! {
+    target_arch = "x86_64" => { &[
+        libc::SYS_chmod, libc::SYS_chown, libc::SYS_lchown,
+        libc::SYS_utime, libc::SYS_utimes, libc::SYS_futimesat,
+    ] }
+    _ => { &[] }
+};
+
+/// Calls that act on the process that their first argument names; zero is the caller.
+#[rustfmt::skip]
+const ONLY_ON_ITSELF: &[c_long] = &[
+    libc::SYS_prlimit64, libc::SYS_sched_setaffinity, libc::SYS_sched_setattr,
+    libc::SYS_sched_setparam, libc::SYS_sched_setscheduler,
+];
+
+#[rustfmt::skip]
+const SIGNALS: &[c_long] = &[
+    libc::SYS_kill, libc::SYS_tkill, libc::SYS_tgkill, libc::SYS_pidfd_send_signal,
+    libc::SYS_rt_sigqueueinfo, libc::SYS_rt_tgsigqueueinfo,
+];
+
+/// `fchmodat2`. It and the calls after it have forms that the lists above cover.
+const FIRST_UNLISTED: u32 = 452;
+
+// From the kernel's headers; the same on every supported architecture.
+const SOCK_TYPE_MASK: u64 = 0xf;
+const IOPRIO_WHO_PROCESS: u64 = 1;
+const F_SETOWN_EX: u64 = 15;
+const FIOSETOWN: u64 = 0x8901;
+const SIOCSPGRP: u64 = 0x8902;
+const FS_IOC_SETFLAGS: u64 = 0x4008_6602;
+const FS_IOC_FSSETXATTR: u64 = 0x401c_5820;
+
+/// Before Linux 6.12 Landlock cannot keep signals inside the sandbox, and all of them are denied.
+pub(super) fn filters(scopes_signals: bool) -> Result<[BpfProgram; 2], BackendError> {
+    let signals = if scopes_signals { &[] } else { SIGNALS };
+    let always = DENIED.iter().chain(DENIED_LEGACY).chain(signals);
+    let mut rules: BTreeMap<_, _> = always.map(|&call| (call, Vec::new())).collect();
+    for (call, argument, test, value) in denied_arguments() {
+        // The kernel ignores the upper half of an `int`, so it must not affect the comparison.
+        let width = match call {
+            libc::SYS_utimensat => SeccompCmpArgLen::Qword,
+            _ => SeccompCmpArgLen::Dword,
+        };
+        let condition = SeccompCondition::new(argument, width, test, value)?;
+        rules
+            .entry(call)
+            .or_default()
+            .push(SeccompRule::new(vec![condition])?);
+    }
+    let deny = SeccompAction::Errno(libc::EPERM as u32);
+    let filter = SeccompFilter::new(
+        rules,
+        SeccompAction::Allow,
+        deny,
+        std::env::consts::ARCH.try_into()?,
+    )?;
+    Ok([filter.try_into()?, unlisted_calls_do_not_exist()])
+}
+
+/// Each is a call, and a test of one argument that denies it.
+fn denied_arguments() -> Vec<(c_long, u8, SeccompCmpOp, u64)> {
+    let mut denied = vec![
+        // Runtimes use connected pairs as pipes. A datagram socket could address other listeners.
+        (libc::SYS_socketpair, 0, Ne, libc::AF_UNIX as u64),
+        (
+            libc::SYS_socketpair,
+            1,
+            MaskedEq(SOCK_TYPE_MASK),
+            libc::SOCK_DGRAM as u64,
+        ),
+        (
+            libc::SYS_socketpair,
+            1,
+            MaskedEq(SOCK_TYPE_MASK),
+            libc::SOCK_RAW as u64,
+        ),
+        // Times can only be set as `touch` does: on an open file, to the present.
+        (libc::SYS_utimensat, 1, Ne, 0),
+        (libc::SYS_utimensat, 2, Ne, 0),
+        (libc::SYS_setpriority, 0, Ne, 0),
+        (libc::SYS_setpriority, 1, Ne, 0),
+        (libc::SYS_ioprio_set, 0, Ne, IOPRIO_WHO_PROCESS),
+        (libc::SYS_ioprio_set, 1, Ne, 0),
+        // The owner of a descriptor is sent signals.
+        (libc::SYS_fcntl, 1, Eq, libc::F_SETOWN as u64),
+        (libc::SYS_fcntl, 1, Eq, F_SETOWN_EX),
+        (libc::SYS_ioctl, 1, Eq, FIOSETOWN),
+        (libc::SYS_ioctl, 1, Eq, SIOCSPGRP),
+        (libc::SYS_ioctl, 1, Eq, FS_IOC_SETFLAGS),
+        (libc::SYS_ioctl, 1, Eq, FS_IOC_FSSETXATTR),
+    ];
+    denied.extend(ONLY_ON_ITSELF.iter().map(|&call| (call, 0, Ne, 0)));
+    denied
+}
+
+/// Makes programs fall back to the calls listed here, so that a new kernel opens no new way out.
+/// It also closes x32, whose numbers are all higher. seccompiler cannot express a range.
+fn unlisted_calls_do_not_exist() -> BpfProgram {
+    let step = |code: u32, k, jf| sock_filter {
+        code: code as u16,
+        jt: 0,
+        jf,
+        k,
+    };
+    vec![
+        // Loads the call's number, and skips one step unless it is unlisted.
+        step(libc::BPF_LD | libc::BPF_W | libc::BPF_ABS, 0, 0),
+        step(
+            libc::BPF_JMP | libc::BPF_JGE | libc::BPF_K,
+            FIRST_UNLISTED,
+            1,
+        ),
+        step(
+            libc::BPF_RET | libc::BPF_K,
+            libc::SECCOMP_RET_ERRNO | libc::ENOSYS as u32,
+            0,
+        ),
+        step(libc::BPF_RET | libc::BPF_K, libc::SECCOMP_RET_ALLOW, 0),
+    ]
+}
+
+#[cfg(test)]
+mod tests {
+    use rustix::process::{getpid, test_kill_process};
+
+    #[test]
+    fn signals_are_denied_outright_only_where_landlock_cannot_scope_them() {
+        for scopes_signals in [true, false] {
+            // A filter binds only the thread that applies it.
+            let outcome = std::thread::spawn(move || {
+                for filter in super::filters(scopes_signals).unwrap() {
+                    seccompiler::apply_filter(&filter).unwrap();
+                }
+                test_kill_process(getpid())
+            });
+            assert_eq!(outcome.join().unwrap().is_ok(), scopes_signals);
+        }
+    }
+}

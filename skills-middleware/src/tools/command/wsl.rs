@@ -1,0 +1,49 @@
+//! Running a command inside WSL.
+
+use std::path::Path;
+use std::process::Command;
+use std::time::Duration;
+
+use super::environment::Environment;
+
+/// Ending `wsl.exe` does not end what it started, so the limit is kept on the Linux side too.
+/// `timeout` leads a process group of its own, which is ended however the command finishes.
+const SUPERVISOR: &str =
+    r#"timeout -s KILL "$@" & wait $!; code=$?; kill -9 -$! 2>/dev/null; exit $code"#;
+
+/// The distribution that holds `root`, if it is in WSL.
+#[cfg(feature = "load")]
+pub(super) fn distribution_of(root: &Path) -> Option<String> {
+    skills_build::WslPath::parse(root)?
+        .distribution()
+        .map(str::to_owned)
+}
+
+/// Without a loader, a library has no roots.
+#[cfg(not(feature = "load"))]
+pub(super) fn distribution_of(_: &Path) -> Option<String> {
+    None
+}
+
+/// `wsl.exe`, set to run `inner` in `start`, a Windows path that WSL translates.
+pub(super) fn wrap(
+    inner: &Command,
+    distribution: &str,
+    start: &Path,
+    environment: &Environment,
+    limit: Duration,
+) -> Command {
+    // A second late, so that the caller's own deadline is the one that reports a timeout.
+    let seconds = (limit.as_secs() + 1).to_string();
+    let mut command = environment.command("wsl.exe");
+    command
+        .env("WSLENV", environment.shared_with_wsl())
+        .env("WSL_UTF8", "1")
+        .args(["-d", distribution, "--cd"])
+        .arg(start)
+        // Without `--exec`, the user's login shell would read the arguments a second time.
+        .args(["--exec", "sh", "-c", SUPERVISOR, "sh", &seconds])
+        .arg(inner.get_program())
+        .args(inner.get_args());
+    command
+}
