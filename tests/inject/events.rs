@@ -1,0 +1,72 @@
+use std::io::{Read, Seek};
+use std::sync::{Arc, mpsc};
+
+use sha2::{Digest, Sha256};
+use skills_middleware::Kind;
+
+use super::*;
+
+/// The log of one request, and the newest turn as it was sent.
+fn log_of(injector: &Injector, all: &[&str]) -> (String, String) {
+    // With one subscriber alone, tracing caches the interest of whichever thread comes first.
+    let _second = tracing::Dispatch::new(tracing_subscriber::registry());
+    let file = Arc::new(tempfile::tempfile().unwrap());
+    let subscriber = tracing_subscriber::fmt().with_writer(file.clone()).finish();
+    let mut sent = tracing::subscriber::with_default(subscriber, || turns(injector, all));
+    let mut log = String::new();
+    (&*file).rewind().unwrap();
+    (&*file).read_to_string(&mut log).unwrap();
+    (log, sent.pop().unwrap())
+}
+
+#[test]
+fn an_injection_is_one_event_without_the_users_text() {
+    let (log, sent) = log_of(&skills().into(), &[SQL, HELM]);
+    let added = sent.strip_suffix(HELM).unwrap();
+    let digest: String = Sha256::digest(added)[..6]
+        .iter()
+        .map(|b| format!("{b:02x}"))
+        .collect();
+    assert_eq!(log.lines().count(), 1, "{log}");
+    for field in [
+        "kind=\"routed\" skills=\"helm\" scores=\"",
+        "ops/helm/SKILL.md",
+        &format!("size={} sha256=\"{digest}\"", added.len()),
+    ] {
+        assert!(log.contains(field), "{field}: {log}");
+    }
+    assert!(!log.contains("Kubernetes"));
+}
+
+#[test]
+fn the_users_text_is_logged_on_request() {
+    let injector = Injector::new(skills()).log_user_text(true);
+    assert!(log_of(&injector, &[HELM]).0.contains(HELM));
+    assert_eq!(log_of(&injector, &[CAT]).0, "");
+}
+
+#[test]
+fn a_match_that_cannot_fit_is_a_warning() {
+    let (log, _) = log_of(&Injector::new(skills()).budgets(5, 5), &[HELM]);
+    assert!(log.contains("WARN") && log.contains("helm"), "{log}");
+}
+
+#[test]
+fn callers_see_what_the_newest_turn_gained() {
+    let (sender, seen) = mpsc::channel();
+    let injector = Injector::new(skills()).on_inject(move |got| sender.send(got.clone()).unwrap());
+    let mut request = conversation(&[SQL, "$helm"]);
+    let injection = injector.inject(&mut request);
+    turns(&injector, &[CAT]);
+
+    let [helm] = injection.skills() else {
+        panic!("{injection:?}");
+    };
+    assert_eq!((helm.name.as_str(), helm.kind), ("helm", Kind::Mention));
+    assert_eq!(
+        injection.size(),
+        request.messages[3].content.len() - "$helm".len()
+    );
+    assert!(!injection.has_catalog());
+    assert_eq!(seen.try_iter().collect::<Vec<_>>(), [injection]);
+}
