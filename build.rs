@@ -1,5 +1,5 @@
 //! Compiles the skills that the examples and tests embed.
 
 fn main() {
-    skills_build::embed("examples/skills");
+    skills_build::embed("skills");
 }

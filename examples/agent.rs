@@ -16,7 +16,7 @@ async fn model(request: GenerateRequest) -> Result<String, Infallible> {
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> Result<(), Infallible> {
     let agent = ServiceBuilder::new()
-        .layer(SkillsLayer::new(skills!("examples/skills")))
+        .layer(SkillsLayer::new(skills!("skills")))
         .service(service_fn(model));
 
     let mut messages: Vec<String> = std::env::args().skip(1).collect();

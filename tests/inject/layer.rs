@@ -10,7 +10,7 @@ use super::*;
 async fn the_layer_gives_an_embedded_skill_to_a_service() {
     let model = service_fn(async |request: GenerateRequest| Ok::<_, Infallible>(request));
     let agent = ServiceBuilder::new()
-        .layer(SkillsLayer::new(skills!("examples/skills")))
+        .layer(SkillsLayer::new(skills!("skills")))
         .service(model);
 
     let sent = agent.clone().oneshot(SQL.into()).await.unwrap();

@@ -27,7 +27,7 @@ fn filters_choose_by_name_tag_or_folder_and_narrow_each_other() {
         .filter(Filter::names(["sql", "invoices"]));
     assert_eq!(names(&narrowed), ["sql"]);
 
-    let tagged = skills!("examples/skills").filter(Filter::names([""]).or(Filter::tags(["Git"])));
+    let tagged = skills!("skills").filter(Filter::names([""]).or(Filter::tags(["Git"])));
     assert_eq!(names(&tagged), ["code-review", "commit-message"]);
 }
 
@@ -57,13 +57,13 @@ fn a_pinned_snapshot_keeps_its_filter() {
     assert_eq!(names(&pinned.into()), ["helm"]);
 }
 
-#[skill_names("examples/skills")]
+#[skill_names("skills")]
 #[derive(Debug)]
 enum Name {}
 
 #[test]
 fn the_enum_names_every_embedded_skill() {
-    let skills = skills!("./examples/skills/");
+    let skills = skills!("./skills/");
     let variants: Vec<_> = Name::ALL.iter().map(Name::to_string).collect();
     assert_eq!(variants, names(&skills));
 

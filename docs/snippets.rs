@@ -1,0 +1,14 @@
+//! Compiles and runs every Rust snippet in the README and the docs, as doctests.
+
+#[cfg(doctest)]
+macro_rules! pages {
+    ($($name:ident: $path:literal,)*) => {
+        $(#[doc = include_str!($path)] mod $name {})*
+    };
+}
+
+#[cfg(doctest)]
+pages! {
+    embedding: "embedding.md",
+    injection: "injection.md",
+}
