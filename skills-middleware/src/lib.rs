@@ -26,6 +26,7 @@ mod layer;
 mod library;
 #[cfg(feature = "tools")]
 pub mod tools;
+mod wire;
 
 pub use async_trait::async_trait;
 pub use generate::{Generate, GenerateRequest, Message, Role};
@@ -48,6 +49,7 @@ pub use skills_core::{Format, Skill};
 /// `house-style` becomes `HouseStyle`, and a name that cannot be a variant gets a prefix: `1099`
 /// becomes `Skill1099`.
 pub use skills_macros::skill_names;
+pub use wire::InvalidRequest;
 
 /// The [`Skills`] that the build script compiled with `skills_build::embed`.
 ///

@@ -1,6 +1,7 @@
 //! The subcommands, a file each.
 
 mod completions;
+mod inject;
 mod list;
 mod route;
 mod show;
@@ -14,6 +15,7 @@ pub(crate) enum Command {
     List(list::Args),
     Show(show::Args),
     Route(route::Args),
+    Inject(inject::Args),
     Completions(completions::Args),
 }
 
@@ -23,6 +25,7 @@ impl Command {
             Self::List(args) => list::run(args, library),
             Self::Show(args) => show::run(args, library),
             Self::Route(args) => route::run(args, library),
+            Self::Inject(args) => inject::run(args, library),
             Self::Completions(args) => completions::run(args),
         }
     }

@@ -1,0 +1,130 @@
+//! Where each provider keeps the user's text and the tools on offer.
+//!
+//! Only strings that are already there get edited. No part is added or moved, so tool results stay
+//! first, no text block becomes empty, and a turn reads the same whether the client sends it as a
+//! string or, to carry a cache mark, as a list of parts.
+
+use super::Json;
+
+struct Format {
+    /// The request's field that holds the conversation. It tells the formats apart.
+    messages: &'static str,
+    /// A message's field that holds a string or a list of parts.
+    content: &'static str,
+    /// The `type` of a text part, if parts have types.
+    text_type: Option<&'static str>,
+    /// Whether a message without a role is the user's.
+    role_is_optional: bool,
+}
+
+const FORMATS: [Format; 3] = [
+    // OpenAI Chat Completions, Anthropic Messages and Ollama chat differ only in what we leave alone.
+    Format {
+        messages: "messages",
+        content: "content",
+        text_type: Some("text"),
+        role_is_optional: false,
+    },
+    // OpenAI Responses.
+    Format {
+        messages: "input",
+        content: "content",
+        text_type: Some("input_text"),
+        role_is_optional: false,
+    },
+    // Gemini.
+    Format {
+        messages: "contents",
+        content: "parts",
+        text_type: None,
+        role_is_optional: true,
+    },
+];
+
+/// Gemini's token count may wrap the request in this field.
+const WRAPPER: &str = "generateContentRequest";
+
+/// The fields that lead from a request to its tools, through any groups and wrappers.
+const TOOL_FIELDS: [&str; 6] = [
+    "tools",                 // every provider; also within a Responses namespace
+    "function",              // Chat Completions, Ollama
+    "functions",             // Chat Completions, deprecated
+    "functionDeclarations",  // Gemini
+    "function_declarations", // Gemini, by its protobuf name
+    WRAPPER,
+];
+
+/// The key, if any format reads fields of that name.
+pub(super) fn known_key(key: &str) -> Option<&'static str> {
+    ["role", "type", "text", "name"]
+        .into_iter()
+        .chain(FORMATS.iter().flat_map(|f| [f.content, f.messages]))
+        .chain(TOOL_FIELDS)
+        .find(|known| *known == key)
+}
+
+/// Whether the request defines a tool of this name.
+pub(super) fn offers_tool<J: Json>(request: &J, name: &str) -> bool {
+    TOOL_FIELDS
+        .iter()
+        .filter_map(|key| request.field(key))
+        .flat_map(J::items)
+        .any(|tool| has(tool, "name", name) || offers_tool(tool, name))
+}
+
+/// Each user turn of the request, as the strings that hold its text; `None` in an unknown format.
+pub(super) fn user_turns<J: Json>(
+    mut request: &mut J,
+) -> Option<impl Iterator<Item = impl Iterator<Item = &mut J>>> {
+    if request.field(WRAPPER).is_some() {
+        request = request.field_mut(WRAPPER)?;
+    }
+    let format = FORMATS
+        .iter()
+        .find(|format| request.field(format.messages).is_some())?;
+    let messages = entries(request.field_mut(format.messages)?);
+    Some(messages.filter_map(|message| {
+        let parts = entries(format.user_content(message)?);
+        let mut texts = parts.filter_map(|part| format.text(part)).peekable();
+        // A message that holds only tool results or images is not a turn.
+        texts.peek().is_some().then_some(texts)
+    }))
+}
+
+impl Format {
+    fn user_content<'a, J: Json>(&self, message: &'a mut J) -> Option<&'a mut J> {
+        // Responses takes a bare string for a conversation of one user turn.
+        if message.is_string() {
+            return Some(message);
+        }
+        let is_users = match message.field("role") {
+            // Ollama and Gemini ignore the role's case.
+            Some(role) if role.is(|role| role.eq_ignore_ascii_case("user")) => true,
+            Some(role) if role.is_string() => self.role_is_optional && role.is(str::is_empty),
+            _ => self.role_is_optional,
+        };
+        message.field_mut(self.content).filter(|_| is_users)
+    }
+
+    fn text<'a, J: Json>(&self, part: &'a mut J) -> Option<&'a mut J> {
+        if part.is_string() {
+            return Some(part);
+        }
+        let is_text = self.text_type.is_none_or(|text| has(part, "type", text));
+        part.field_mut("text")
+            .filter(|text| is_text && text.is_string())
+    }
+}
+
+/// The objects in a list, or the string that stands for the whole list.
+fn entries<J: Json>(list: &mut J) -> impl Iterator<Item = &mut J> {
+    let is_shorthand = list.is_string();
+    let items = list.items_mut().iter_mut();
+    items.filter(move |item| is_shorthand || !item.is_string())
+}
+
+fn has(object: &impl Json, key: &str, expected: &str) -> bool {
+    object
+        .field(key)
+        .is_some_and(|value| value.is(|found| found == expected))
+}

@@ -1,0 +1,29 @@
+//! Providers' JSON requests.
+//!
+//! [`formats`] knows where each provider keeps its user turns and tools, and reads any [`Json`]
+//! tree: a parsed [`serde_json::Value`], or the [`outline`] of a body whose bytes [`splice`] edits.
+
+mod formats;
+mod outline;
+mod splice;
+mod value;
+
+pub use splice::InvalidRequest;
+
+/// As much of a JSON tree as a format needs.
+trait Json: Sized {
+    /// The value of an object's field, if it is a string, an array or an object.
+    fn field(&self, key: &str) -> Option<&Self>;
+
+    fn field_mut(&mut self, key: &str) -> Option<&mut Self>;
+
+    /// The items of an array. Any other value is a list of one, which Gemini accepts for a list.
+    fn items(&self) -> &[Self];
+
+    fn items_mut(&mut self) -> &mut [Self];
+
+    fn is_string(&self) -> bool;
+
+    /// Whether this is a string that passes `test`.
+    fn is(&self, test: impl FnOnce(&str) -> bool) -> bool;
+}
