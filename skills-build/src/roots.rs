@@ -69,6 +69,7 @@ pub(crate) fn resolve(given: &Path, base: &Path) -> PathBuf {
     }
     match (given.strip_prefix("~"), std::env::home_dir()) {
         (Ok(rest), Some(home)) => home.join(rest),
-        _ => base.join(given),
+        // Absolute, so that a later change of the working directory does not move the root.
+        _ => std::path::absolute(base.join(given)).unwrap_or_else(|_| base.join(given)),
     }
 }

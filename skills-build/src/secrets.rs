@@ -3,13 +3,11 @@
 /// Whether `name`, in lower case, is that of a file or folder known to hold credentials.
 pub(crate) fn is_secret_name(name: &str) -> bool {
     // `.env.example` and the like are there to be shared.
-    let is_sample = [".example", ".sample", ".template"]
-        .iter()
-        .any(|mark| name.contains(mark));
     let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
+    let is_sample = matches!(extension, "example" | "sample" | "template");
     let is_data = matches!(
         extension,
-        "" | "json" | "yaml" | "yml" | "toml" | "ini" | "txt" | "csv" | "pickle" | "tfvars"
+        "json" | "yaml" | "yml" | "toml" | "ini" | "txt" | "csv" | "pickle" | "tfvars"
     );
     let is_known = matches!(
         name,
@@ -29,6 +27,8 @@ pub(crate) fn is_secret_name(name: &str) -> bool {
             | "token.json"
             | "token.pickle"
             | "auth.json"
+            | "credentials"
+            | "kubeconfig"
             | "cookies.txt"
             | "terraform.tfstate.backup"
     ) || matches!(
@@ -49,6 +49,11 @@ fn is_secret_stem(stem: &str) -> bool {
         "secret" | "secrets" | "kubeconfig" | "service-account" | "service_account"
     ) || stem.ends_with("credentials")
         || stem.starts_with("client_secret")
+}
+
+/// Whether `name` often marks a secret, but may be a certificate or a folder of guides.
+pub(crate) fn is_suspect_name(name: &str) -> bool {
+    name.ends_with(".pem") || matches!(name, "secret" | "secrets")
 }
 
 /// Whether a file is a private key or quotes one, as a service account's JSON does. A document that

@@ -2,7 +2,7 @@
 
 use super::text::{unquote, unwrap_lines};
 use crate::source::Source;
-use crate::suggest::near_miss;
+use crate::suggest::{near_miss, plain};
 use crate::yaml::{Entry, Mapping, Node, Value};
 
 /// Keys whose value is a sentence.
@@ -27,19 +27,48 @@ pub(crate) const KNOWN: [&str; 15] = [
     "allowed-tools",
 ];
 
-/// Warns of keys that look like a known key which is absent.
-pub(super) fn check_spelling(source: &mut Source<'_>, mapping: &Mapping) {
-    for entry in &mapping.entries {
-        if let Some(known) =
-            near_miss(&entry.key, &KNOWN).filter(|known| mapping.get(known).is_none())
-        {
-            let message = format!("unknown key `{}`", entry.key);
-            source.warn(
-                entry.key_span.clone(),
-                message,
-                format!("did you mean `{known}`?"),
-            );
+/// Warns of keys that look like a known key which is absent, and renames those that differ from it
+/// only in case or separators.
+pub(super) fn correct_spelling(source: &mut Source<'_>, mapping: &mut Mapping) {
+    let mut absent: Vec<_> = KNOWN
+        .into_iter()
+        .filter(|key| mapping.get(key).is_none())
+        .collect();
+    for entry in mapping
+        .entries
+        .iter_mut()
+        .filter(|entry| !KNOWN.contains(&&*entry.key))
+    {
+        let Some(known) = near_miss(&entry.key, &absent) else {
+            continue;
+        };
+        let mut message = format!("unknown key `{}`", entry.key);
+        if plain(&entry.key) == plain(known) {
+            message.push_str(&format!(", read as `{known}`"));
+            known.clone_into(&mut entry.key);
+            absent.retain(|key| *key != known);
         }
+        source.warn(
+            entry.key_span.clone(),
+            message,
+            format!("did you mean `{known}`?"),
+        );
+    }
+}
+
+/// Warns if the frontmatter seems to have run on into the body, as far as a `---` rule there.
+pub(super) fn check_for_body(source: &mut Source<'_>, mapping: &Mapping) {
+    let is_prose = |entry: &&Entry| {
+        let starts_paragraph = source.text[..entry.key_span.start].ends_with("\n\n");
+        starts_paragraph && (entry.key.contains(' ') || entry.key.starts_with(char::is_uppercase))
+    };
+    if let Some(entry) = mapping.entries.iter().skip(1).find(is_prose) {
+        let message = "this is read as frontmatter, so the model never sees it";
+        source.warn(
+            entry.key_span.clone(),
+            message,
+            "if it is part of the instructions, put `---` above it",
+        );
     }
 }
 

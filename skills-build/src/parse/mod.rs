@@ -132,13 +132,17 @@ fn definition(source: &mut Source<'_>, input: &Input<'_>) -> Option<Definition> 
     };
     hidden::check(source);
     let layout = frontmatter::split(source)?;
-    let mapping = match layout.yaml.clone() {
+    let mut mapping = match layout.yaml.clone() {
         Some(span) if input.strict => yaml::parse(source, span)?,
         Some(span) => yaml::parse_forgiving(source, span)?,
         None => Mapping::default(),
     };
     check_values(source, &mapping);
-    keys::check_spelling(source, &mapping);
+    let frontmatter = mapping.to_json().to_string();
+    keys::check_for_body(source, &mapping);
+    if !input.strict || format == Format::Sections {
+        keys::correct_spelling(source, &mut mapping);
+    }
     let definition = match format {
         Format::Sections => sections::parse(source, &layout, &mapping),
         Format::Folder => {
@@ -158,7 +162,7 @@ fn definition(source: &mut Source<'_>, input: &Input<'_>) -> Option<Definition> 
         hidden_from_mentions: keys::flag(source, &mapping, "user-invocable") == Some(false),
         category: folders.join("/"),
         path: input.path.to_owned(),
-        frontmatter: mapping.to_json().to_string(),
+        frontmatter,
         ..definition
     })
 }

@@ -1,10 +1,13 @@
 //! Identifiers, and how one is made from a name that is written for people.
 
+use unicode_normalization::UnicodeNormalization;
+
 const SEPARATORS: [char; 3] = ['-', '_', '.'];
 
 /// `name` if it is an identifier, else its words in lower case, joined by `-`. May be empty.
 pub(crate) fn identifier(name: &str) -> String {
-    let lower = name.to_lowercase();
+    // macOS spells the accents of a folder's name as separate marks.
+    let lower: String = name.to_lowercase().nfc().collect();
     let words = lower.split(|c| !is_letter(c) && !SEPARATORS.contains(&c));
     let words: Vec<_> = words
         .map(|word| word.trim_matches(SEPARATORS))

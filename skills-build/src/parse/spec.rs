@@ -1,9 +1,12 @@
 //! The Agent Skills specification: errors in strict mode, and otherwise warnings.
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::frontmatter::Layout;
 use super::{Input, name};
 use crate::source::{Source, Span};
-use crate::yaml::Mapping;
+use crate::suggest::near_miss;
+use crate::yaml::{Entry, Mapping, Value};
 
 const KEYS: [&str; 6] = [
     "name",
@@ -96,7 +99,7 @@ impl<'a> Spec<'a, '_> {
                 message,
                 format!("the Agent Skills specification asks for a name such as `{plain}`"),
             );
-        } else if !name.is_empty() && !folder.is_empty() && name != folder {
+        } else if !name.is_empty() && !folder.is_empty() && !name.nfkc().eq(folder.nfkc()) {
             let message = format!("the name `{name}` differs from its folder, `{folder}`");
             self.report(
                 span,
@@ -145,21 +148,33 @@ impl<'a> Spec<'a, '_> {
     fn shapes(&mut self) {
         for entry in &self.keys.entries {
             let (key, span) = (&*entry.key, entry.key_span.clone());
-            if !KEYS.contains(&key) {
-                self.report(
+            match &entry.node.value {
+                _ if !KEYS.contains(&key) => {
+                    let help = near_miss(key, &KEYS)
+                        .map_or("move it under `metadata`".to_owned(), |key| {
+                            format!("did you mean `{key}`?")
+                        });
+                    self.report(span, format!("the specification has no key `{key}`"), help);
+                }
+                _ if key != "metadata" => self.require_text(entry),
+                Value::Mapping(metadata) => metadata
+                    .entries
+                    .iter()
+                    .for_each(|entry| self.require_text(entry)),
+                _ if entry.node.is_null() => {}
+                _ => self.report(
                     span,
-                    format!("the specification has no key `{key}`"),
-                    "move it under `metadata`",
-                );
-            } else if matches!(key, "description" | "compatibility")
-                && entry.node.as_str().is_none()
-            {
-                self.report(
-                    span,
-                    format!("`{key}` must be text"),
-                    "write one value, in quotes",
-                );
+                    "`metadata` must be a mapping",
+                    "write `key: value` lines below it, indented",
+                ),
             }
+        }
+    }
+
+    fn require_text(&mut self, entry: &Entry) {
+        if entry.node.as_str().is_none() {
+            let message = format!("the specification allows only text for `{}`", entry.key);
+            self.report(entry.key_span.clone(), message, "write it as one string");
         }
     }
 }

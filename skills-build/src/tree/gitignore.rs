@@ -1,10 +1,11 @@
 //! What git ignores, read from its files so that no `git` need be installed.
 
-use std::env;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::rc::Rc;
+use std::{env, io};
 
 use super::Seen;
+use super::listing::Entry;
 use super::pattern::Pattern;
 use crate::{limits, roots, source};
 
@@ -22,7 +23,7 @@ struct Rules {
 impl Ignores {
     /// The rules that `folder` inherits. Without a repository, as in a container or an unpacked
     /// archive, every `.gitignore` above it still counts.
-    pub(super) fn above(folder: &Path, seen: &mut Seen) -> Self {
+    pub(super) fn above(folder: &Path, seen: &mut Seen) -> io::Result<Self> {
         let mut ancestors: Vec<_> = folder.ancestors().collect();
         if let Some(top) = ancestors
             .iter()
@@ -34,32 +35,55 @@ impl Ignores {
         for pair in ancestors.windows(2).rev() {
             let (child, parent) = (pair[0], pair[1]);
             if parent.join(".git").exists() {
-                ignores = Self::of_repository(parent, seen);
+                ignores = Self::of_repository(parent, seen)?;
             }
-            ignores.add(parent, &parent.join(".gitignore"), seen);
+            ignores.add(parent, &parent.join(".gitignore"), seen)?;
             ignores = ignores.unless_ignored(child, true);
         }
-        ignores
+        Ok(ignores)
+    }
+
+    /// Takes on the rules that `folder`, which holds the sorted `entries`, has of its own.
+    pub(super) fn enter(
+        &mut self,
+        folder: &Path,
+        entries: &[Entry],
+        seen: &mut Seen,
+    ) -> io::Result<()> {
+        for entry in entries {
+            match &*entry.name {
+                ".git" => *self = Self::of_repository(folder, seen)?,
+                ".gitignore" => {
+                    self.add(entry.real.parent().unwrap_or(folder), &entry.real, seen)?
+                }
+                _ => {}
+            }
+        }
+        Ok(())
     }
 
     /// The user's own rules and the repository's private ones.
-    pub(super) fn of_repository(top: &Path, seen: &mut Seen) -> Self {
+    fn of_repository(top: &Path, seen: &mut Seen) -> io::Result<Self> {
         let mut ignores = Self::default();
-        ignores.add(top, &user_file(), seen);
-        ignores.add(top, &top.join(".git/info/exclude"), seen);
-        ignores
+        ignores.add(top, &user_file(), seen)?;
+        ignores.add(top, &top.join(".git/info/exclude"), seen)?;
+        Ok(ignores)
     }
 
     /// Adds the rules in `file`, if it exists, for what is under `base`.
-    pub(super) fn add(&mut self, base: &Path, file: &Path, seen: &mut Seen) {
-        let Some(text) = seen.stat(file).ok().and_then(|_| read(file)) else {
-            return;
-        };
+    fn add(&mut self, base: &Path, file: &Path, seen: &mut Seen) -> io::Result<()> {
+        if !seen.stat(file).is_ok_and(|metadata| metadata.is_file()) {
+            return Ok(());
+        }
+        // Going on without these rules would embed what they keep out.
+        let text = read(file)
+            .map_err(|error| io::Error::other(format!("`{}`: {error}", file.display())))?;
         seen.inputs.insert(file.to_owned());
         self.0.push(Rc::new(Rules {
             base: with_slashes(base),
             patterns: text.lines().filter_map(rule).collect(),
         }));
+        Ok(())
     }
 
     /// No rules if they ignore `path` itself: a skill that is kept out of git still needs its files.
@@ -108,7 +132,7 @@ fn user_file() -> PathBuf {
         .filter(|path| !path.is_empty())
         .map_or_else(|| expand("~/.config"), PathBuf::from);
     let configured = |config: &PathBuf| {
-        let text = read(config)?;
+        let text = read(config).ok()?;
         let mut settings = text.lines().filter_map(|line| line.split_once('='));
         let (_, path) =
             settings.rfind(|(key, _)| key.trim().eq_ignore_ascii_case("excludesfile"))?;
@@ -120,9 +144,9 @@ fn user_file() -> PathBuf {
         .unwrap_or_else(|| folder.join("git/ignore"))
 }
 
-fn read(file: &Path) -> Option<String> {
-    let bytes = source::read(file, limits::SKILL_FILE_BYTES).ok()?;
-    Some(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+fn read(file: &Path) -> io::Result<String> {
+    let bytes = source::read(file, limits::SKILL_FILE_BYTES)?;
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }
 
 fn with_slashes(path: &Path) -> String {

@@ -69,6 +69,6 @@ pub(super) fn is_misnamed_skill(name: &str) -> bool {
         || name.ends_with(".skills.md")
 }
 
-pub(super) fn extension(name: &str) -> &str {
+fn extension(name: &str) -> &str {
     name.rsplit_once('.').map_or("", |(_, extension)| extension)
 }

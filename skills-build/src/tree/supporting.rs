@@ -282,8 +282,7 @@ fn default_reason(folder: &Folder, entry: &Entry) -> Option<Reason> {
         || (is_folder && names::is_likely_foreign_folder(name) && !holds_skill_file(&entry.real))
     {
         Some(Reason::Litter)
-    } else if names::extension(name) == "pem" {
-        // It may be a certificate, so `include` can bring it back; a key is still known by its content.
+    } else if secrets::is_suspect_name(name) && !(is_folder && holds_skill_file(&entry.real)) {
         Some(Reason::Secret)
     } else {
         folder

@@ -28,7 +28,8 @@ pub(crate) fn discover(
         path: String::new(),
         name,
         depth: 0,
-        ignores: Ignores::above(&real, seen),
+        ignores: Ignores::above(&real, seen)
+            .map_err(|error| source::unreadable(&root.given, &error))?,
         real: real.clone(),
     };
     let mut walk = Walk {
@@ -65,8 +66,7 @@ fn locate(root: &Root, seen: &mut Seen) -> Result<PathBuf, Diagnostic> {
             "name the directory that holds the skills",
         )),
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
-            let looked_in = std::path::absolute(&root.path).unwrap_or_else(|_| root.path.clone());
-            let help = format!("create `{}`, or correct the path", looked_in.display());
+            let help = format!("create `{}`, or correct the path", root.path.display());
             Err(error(
                 format!("the skills directory `{shown}` does not exist"),
                 &help,
@@ -142,18 +142,8 @@ impl Walk<'_> {
         {
             return Ok(None);
         }
-        // The order of the names puts `.git` first.
-        for entry in &entries {
-            match &*entry.name {
-                ".git" => folder.ignores = Ignores::of_repository(&folder.real, self.seen),
-                ".gitignore" => folder.ignores.add(
-                    entry.real.parent().unwrap_or(&folder.real),
-                    &entry.real,
-                    self.seen,
-                ),
-                _ => {}
-            }
-        }
+        let entered = folder.ignores.enter(&folder.real, &entries, self.seen);
+        entered.map_err(|error| self.unreadable(&folder.path, &error))?;
         Ok(Some(entries))
     }
 
@@ -181,12 +171,15 @@ impl Walk<'_> {
             return self.leave_out(&parent.path_of(link), Reason::AlreadyRead);
         }
         self.seen.inputs.insert(target.clone());
-        let ignores = Ignores::above(&target, self.seen);
-        self.pending.push_back(Folder {
-            real: target,
-            ignores,
-            ..parent.child(link)
-        });
+        let folder = parent.child(link);
+        match Ignores::above(&target, self.seen) {
+            Ok(ignores) => self.pending.push_back(Folder {
+                real: target,
+                ignores,
+                ..folder
+            }),
+            Err(error) => self.fail(folder.path.clone(), self.unreadable(&folder.path, &error)),
+        }
     }
 
     pub(super) fn is_excluded(&self, path: &str, entry: &Entry) -> bool {

@@ -187,13 +187,7 @@ fn mapping(items: Vec<Node>) -> Result<Mapping, Fault> {
                 ..fault
             });
         };
-        if !keys.insert(name.clone()) {
-            return Err(Fault::new(
-                key.span,
-                format!("the key `{name}` appears twice"),
-                "keep one of the two",
-            ));
-        }
+        keys.insert(name.clone());
         match node.value {
             Value::Mapping(base) if name == "<<" => inherited = base.entries,
             _ => entries.push(Entry {

@@ -1,6 +1,7 @@
 //! YAML as a tree that knows where each value was written, and keeps scalars as they were typed.
 
 mod build;
+mod duplicates;
 mod node;
 mod slips;
 
@@ -13,7 +14,9 @@ use crate::source::{Source, Span};
 pub(crate) fn parse(source: &mut Source<'_>, span: Span) -> Option<Mapping> {
     within_limit(source, &span)?;
     let document = build::document(&source.text[span.clone()], span.start, &[]);
-    mapping(source, document)
+    let mapping = mapping(source, document)?;
+    duplicates::check(source, &mapping, false);
+    Some(mapping)
 }
 
 /// Like [`parse`], but reads the slips that people make in frontmatter as they were meant.
@@ -22,11 +25,18 @@ pub(crate) fn parse_forgiving(source: &mut Source<'_>, span: Span) -> Option<Map
     let text = &source.text[span.clone()];
     let as_written = build::document(text, span.start, &[]);
     let is_rejected = as_written.as_ref().is_err_and(|fault| fault.is_syntax);
+    let reported = source.diagnostics.len();
     let document = match slips::mend(source, span.clone(), is_rejected) {
         Some(mended) => build::document(&mended.text, span.start, &mended.literals),
         None => as_written,
     };
-    mapping(source, document)
+    if document.is_err() {
+        // Nothing was read after all, so the guesses would only bury the error.
+        source.diagnostics.truncate(reported);
+    }
+    let mapping = mapping(source, document)?;
+    duplicates::check(source, &mapping, true);
+    Some(mapping)
 }
 
 fn within_limit(source: &mut Source<'_>, span: &Span) -> Option<()> {

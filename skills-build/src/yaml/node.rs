@@ -62,7 +62,7 @@ impl Node {
         }
     }
 
-    fn to_json(&self) -> Json {
+    pub(crate) fn to_json(&self) -> Json {
         match &self.value {
             _ if self.is_null() => Json::Null,
             Value::Plain(text) => typed(text).unwrap_or_else(|| text.as_str().into()),

@@ -3,6 +3,8 @@
 //! Each is overwritten with filler of the same length and handed to the tree builder on the side,
 //! so every position that the parser reports is still a position in the file.
 
+use std::collections::HashSet;
+
 use super::build;
 use crate::parse::keys;
 use crate::source::{Source, Span};
@@ -22,6 +24,8 @@ pub(super) struct Mended {
 struct Field<'a> {
     /// Empty for an item of a list.
     key: &'a str,
+    /// The top-level key that it has, or is under.
+    owner: &'a str,
     value: &'a str,
     start: usize,
 }
@@ -37,22 +41,23 @@ pub(super) fn mend(source: &mut Source<'_>, span: Span, is_rejected: bool) -> Op
         mended.text = without_tabs(source, span.clone());
     }
     let spaced = mended.text.clone();
+    let marks = anchors_and_aliases(yaml);
     for field in fields(&spaced) {
         let local = field.start..field.start + field.value.len();
         let place = span.start + local.start..span.start + local.end;
         let help = "put the value in quotes, so that other hosts read it too";
-        if is_rejected && field.is_rejected_text(yaml) {
+        if is_rejected && field.is_rejected_text(&marks) {
             source.warn(
                 place.clone(),
                 "this value is not valid YAML, and is read as plain text",
                 help,
             );
-        } else if field.loses_words(yaml) {
+        } else if field.loses_words(&marks) {
             source.warn(
                 place.clone(),
                 format!(
                     "YAML would drop part of this `{}`; it is read whole",
-                    field.key
+                    field.owner
                 ),
                 help,
             );
@@ -60,7 +65,7 @@ pub(super) fn mend(source: &mut Source<'_>, span: Span, is_rejected: bool) -> Op
             if let Some(at) = field.comment() {
                 let message = format!(
                     "the rest of this line is a comment, not part of `{}`",
-                    field.key
+                    field.owner
                 );
                 source.warn(
                     place.start + at..place.end,
@@ -81,6 +86,16 @@ pub(super) fn mend(source: &mut Source<'_>, span: Span, is_rejected: bool) -> Op
     (mended.text != yaml).then_some(mended)
 }
 
+/// Every `&name` and `*name`.
+fn anchors_and_aliases(yaml: &str) -> HashSet<&str> {
+    if !yaml.contains('&') {
+        return HashSet::new();
+    }
+    yaml.split([' ', '\n', ',', '[', ']'])
+        .filter(|word| word.starts_with(['&', '*']))
+        .collect()
+}
+
 /// Indents with a space for each tab.
 fn without_tabs(source: &mut Source<'_>, span: Span) -> String {
     let yaml = &source.text[span.clone()];
@@ -99,14 +114,21 @@ fn without_tabs(source: &mut Source<'_>, span: Span) -> String {
 }
 
 fn fields(yaml: &str) -> Vec<Field<'_>> {
-    let mut fields = Vec::new();
+    let (mut fields, mut owner) = (Vec::new(), "");
     let mut lines = crate::parse::lines(yaml).peekable();
     while let Some((at, line)) = lines.next() {
         let Some((key, rest)) = split_key(line) else {
             continue;
         };
-        let is_prose = keys::PROSE.contains(&key) && indent(line) == 0;
-        if !is_prose && (rest.trim().is_empty() || rest.trim_start().starts_with('#')) {
+        if line.starts_with(key) && !key.is_empty() {
+            owner = key;
+        }
+        // What follows is then a collection, with fields of its own.
+        let is_bare = rest
+            .split_whitespace()
+            .next()
+            .is_none_or(|word| word == "#");
+        if is_bare && !(key == owner && keys::PROSE.contains(&key)) {
             continue;
         }
         let depth = if key.is_empty() {
@@ -127,6 +149,7 @@ fn fields(yaml: &str) -> Vec<Field<'_>> {
         let value = yaml[start..end].trim_start();
         fields.push(Field {
             key,
+            owner,
             value: value.trim_end(),
             start: end - value.len(),
         });
@@ -172,16 +195,26 @@ impl Field<'_> {
             .is_some_and(|rest| rest.chars().all(|c| "+-123456789".contains(c)))
     }
 
-    fn is_unquoted_prose(&self) -> bool {
-        self.is_prose() && !self.is_block() && !self.value.starts_with(['"', '\''])
+    /// Whether it is unquoted text that routing reads.
+    fn is_unquoted_text(&self) -> bool {
+        let is_phrase = (self.owner == "title" || keys::LISTS.contains(&self.owner))
+            && !self.value.contains('\n')
+            && !self.value.starts_with(['[', '{']);
+        let is_sentence = keys::PROSE.contains(&self.owner);
+        (is_sentence || is_phrase)
+            && !self.is_block()
+            && !self
+                .value
+                .trim_start_matches(['[', '-', ' '])
+                .starts_with(['"', '\''])
     }
 
     /// Whether YAML refuses the value, and text is the only thing that it can be.
-    fn is_rejected_text(&self, yaml: &str) -> bool {
+    fn is_rejected_text(&self, marks: &HashSet<&str>) -> bool {
         let is_alias = self
             .value
             .strip_prefix('*')
-            .is_some_and(|name| yaml.contains(&format!("&{name}")));
+            .is_some_and(|name| marks.contains(&*format!("&{name}")));
         // Markdown that strayed into the frontmatter often looks like a list.
         let is_stray = self.key.is_empty() && self.value.contains('\n');
         if self.is_block() || is_alias || is_stray || self.is_left_open() || self.swallows_a_key() {
@@ -206,16 +239,16 @@ impl Field<'_> {
         further.any(|(key, _)| !self.is_prose() || keys::KNOWN.contains(&key))
     }
 
-    /// Whether YAML would take words of a description for a comment, a tag or an anchor.
-    fn loses_words(&self, yaml: &str) -> bool {
-        if !self.is_unquoted_prose() || self.swallows_a_key() {
+    /// Whether YAML would take words of the text for a comment, a tag or an anchor.
+    fn loses_words(&self, marks: &HashSet<&str>) -> bool {
+        if !self.is_unquoted_text() || self.swallows_a_key() {
             return false;
         }
         let first = self.value.split_whitespace().next().unwrap_or_default();
         let is_tag = first.starts_with('!') && !first.starts_with("!!");
         let is_idle_anchor = first
             .strip_prefix('&')
-            .is_some_and(|name| !yaml.contains(&format!("*{name}")));
+            .is_some_and(|name| !marks.contains(&*format!("*{name}")));
         let is_hash_word = |word: &str| word.starts_with('#') && word.len() > 1;
         let mut before_comment = self
             .value
@@ -230,7 +263,7 @@ impl Field<'_> {
             .value
             .lines()
             .next()
-            .filter(|_| self.is_unquoted_prose())?;
+            .filter(|_| self.is_prose() && self.is_unquoted_text())?;
         line.find(" # ").map(|at| at + 1)
     }
 
