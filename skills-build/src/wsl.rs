@@ -81,6 +81,15 @@ impl WslPath {
         self
     }
 
+    /// The path as a root for a [`Loader`](crate::Loader): its label, with any distribution.
+    pub fn to_root(&self) -> PathBuf {
+        let distribution = self
+            .distribution()
+            .map(|name| format!("{name}:"))
+            .unwrap_or_default();
+        format!("{LABEL}{distribution}/{}", self.folders.join("/")).into()
+    }
+
     /// The path by which Windows reads it, once the distribution is known.
     pub fn to_windows(&self) -> Option<PathBuf> {
         let (distribution, path) = (self.distribution()?, self.folders.join(r"\"));
@@ -141,6 +150,10 @@ mod tests {
             assert_eq!(
                 share.as_os_str(),
                 r"\\wsl.localhost\Ubuntu-24.04\home\me\my skills"
+            );
+            assert_eq!(
+                path.to_root().as_os_str(),
+                "WSL:Ubuntu-24.04:/home/me/my skills"
             );
             assert_eq!(path.to_string(), "WSL:/home/me/my skills");
         }

@@ -1,11 +1,16 @@
 //! The flags that say what a request gains.
 
 use anyhow::Result;
-use skills_middleware::{Injector, Mode, Skills};
+use skills_middleware::{Filter, Injector, Mode, Skills};
+
+use crate::settings::{Settings, Switch};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Injection")]
 pub(crate) struct InjectArgs {
+    /// Whether to add skills at all [default: on]
+    #[arg(long, value_enum)]
+    injection: Option<Switch>,
     /// What the model gets for a selected skill
     #[arg(long, value_enum, default_value_t)]
     mode: ModeArg,
@@ -33,6 +38,9 @@ enum ModeArg {
 
 impl InjectArgs {
     pub(crate) fn injector(&self, skills: Skills) -> Result<Injector> {
+        if self.injection.or(Settings::saved()?.injection) == Some(Switch::Off) {
+            return Ok(Injector::new(skills.filter(Filter::names([""; 0]))));
+        }
         let mode = match self.mode {
             ModeArg::Instructions => Mode::Instructions,
             ModeArg::Pointers => Mode::Pointers,

@@ -1,21 +1,18 @@
 //! The flags that choose the skills and how they are routed.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use skills_middleware::{Filter, Loader, Skills};
+use skills_build::WslPath;
+use skills_middleware::{Filter, IntoRoots, Loader, Skills};
+
+use crate::settings::{DEFAULT_ROOT, Settings, confidence, distribution};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Library")]
 pub(crate) struct LibraryArgs {
-    /// A directory of skills; repeat it for several, and the first that has a name wins
-    #[arg(
-        short,
-        long = "dir",
-        value_name = "DIR",
-        global = true,
-        default_value = "skills"
-    )]
+    /// A directory of skills; repeat it for several, and the first that has a name wins [default: skills]
+    #[arg(short, long = "dir", value_name = "DIR", global = true)]
     dirs: Vec<PathBuf>,
     /// Report and skip invalid skills instead of failing
     #[arg(long, global = true)]
@@ -35,39 +32,65 @@ pub(crate) struct LibraryArgs {
     /// Select a skill only when a message names it as $name
     #[arg(long, global = true)]
     mentions_only: bool,
+    /// The distribution of directories written as WSL:/path
+    #[arg(long, value_name = "NAME", global = true, value_parser = distribution, hide = !cfg!(windows))]
+    wsl_distribution: Option<String>,
 }
 
 impl LibraryArgs {
+    /// From the flags alone, as a build would load the skills.
     pub(crate) fn loader(&self) -> Loader {
-        Loader::new(self.dirs.clone()).skip_invalid(self.skip_invalid)
+        self.loader_over(&Settings::default())
+    }
+
+    /// From the flags and, where they are silent, the saved settings.
+    pub(crate) fn loader_over(&self, saved: &Settings) -> Loader {
+        let roots = match (&self.dirs[..], &saved.roots[..]) {
+            ([], []) => DEFAULT_ROOT.into_roots(),
+            ([], roots) => roots.to_vec(),
+            (dirs, _) => dirs.iter().flat_map(|dir| split(dir)).collect(),
+        };
+        let distribution = self
+            .wsl_distribution
+            .as_ref()
+            .or(saved.wsl_distribution.as_ref());
+        let place = |root: PathBuf| match (WslPath::parse(&root), distribution) {
+            (Some(path), Some(distribution)) => path.or_in(distribution).to_root(),
+            _ => root,
+        };
+        Loader::new(roots.into_iter().map(place).collect::<Vec<_>>())
+            .skip_invalid(self.skip_invalid)
     }
 
     pub(crate) fn load(&self) -> Result<Skills> {
-        Ok(self.configure(Skills::load_with(self.loader())?))
+        let saved = Settings::saved()?;
+        Ok(self.configure(Skills::load_with(self.loader_over(&saved))?, &saved))
     }
 
     pub(crate) fn watch(&self) -> Result<Skills> {
-        Ok(self.configure(Skills::watch_with(self.loader())?))
+        let saved = Settings::saved()?;
+        Ok(self.configure(Skills::watch_with(self.loader_over(&saved))?, &saved))
     }
 
-    fn configure(&self, mut skills: Skills) -> Skills {
+    fn configure(&self, mut skills: Skills, saved: &Settings) -> Skills {
         if !self.tags.is_empty() {
             skills = skills.filter(Filter::tags(&self.tags));
         }
         if !self.categories.is_empty() {
             skills = skills.filter(Filter::categories(&self.categories));
         }
-        if let Some(count) = self.max_skills {
+        if let Some(count) = self.max_skills.or(saved.max_skills) {
             skills = skills.max_skills(count);
         }
-        if let Some(confidence) = self.min_confidence {
+        if let Some(confidence) = self.min_confidence.or(saved.min_confidence) {
             skills = skills.min_confidence(confidence);
         }
         skills.automatic_routing(!self.mentions_only)
     }
 }
 
-fn confidence(text: &str) -> Result<f32, &'static str> {
-    let number = text.parse().ok().filter(|n| (0.0..=1.0).contains(n));
-    number.ok_or("expected a number from 0 to 1")
+/// `-d "a;b"` is two directories.
+fn split(dir: &Path) -> Vec<PathBuf> {
+    dir.to_str()
+        .map_or_else(|| dir.into_roots(), IntoRoots::into_roots)
 }

@@ -4,6 +4,8 @@ mod commands;
 mod injection;
 mod library;
 mod output;
+mod running;
+mod settings;
 
 use std::process::ExitCode;
 

@@ -1,6 +1,7 @@
 //! The subcommands, a file each.
 
 mod completions;
+mod config;
 mod inject;
 mod list;
 mod route;
@@ -16,6 +17,7 @@ pub(crate) enum Command {
     Show(show::Args),
     Route(route::Args),
     Inject(inject::Args),
+    Config(config::Args),
     Completions(completions::Args),
 }
 
@@ -26,6 +28,7 @@ impl Command {
             Self::Show(args) => show::run(args, library),
             Self::Route(args) => route::run(args, library),
             Self::Inject(args) => inject::run(args, library),
+            Self::Config(args) => config::run(args),
             Self::Completions(args) => completions::run(args),
         }
     }
