@@ -143,7 +143,7 @@ fn each_change_shows_in_the_next_build(user: &UserCrate) {
 fn a_debug_build_embeds_and_follows_edits() {
     let user = UserCrate::new("debug-user", "dev");
     each_change_shows_in_the_next_build(&user);
-    assert!(user.binary_holds("saphyr") && user.binary_holds("skills-watch"));
+    assert!(user.binary_holds("granit") && user.binary_holds("skills-watch"));
 
     let mut ask = user.start();
     assert!(ask(HELM).contains("SECOND"));
@@ -166,7 +166,7 @@ fn a_release_build_stands_alone() {
     let user = UserCrate::new("release-user", "release");
     each_change_shows_in_the_next_build(&user);
     let own_folder = user.folder.path().to_str().unwrap();
-    for absent in [own_folder, "user-crates", "saphyr", "skills-watch"] {
+    for absent in [own_folder, "user-crates", "granit", "skills-watch"] {
         assert!(!user.binary_holds(absent), "{absent}");
     }
     user.save("helm", "LIVE");
