@@ -3,54 +3,21 @@
 #[path = "../support/mod.rs"]
 mod support;
 
-use std::env::consts::EXE_SUFFIX;
 use std::fs;
-use std::io::{BufRead, BufReader, Write};
-use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
+use support::user::{BUILD_SCRIPT, MAIN, UserCrate};
 use support::{write, write_skill};
-use tempfile::TempDir;
 
-const CHECKOUT: &str = env!("CARGO_MANIFEST_DIR");
-const BUILD_SCRIPT: &str = "fn main() { skills_build::embed(\"skills\"); }";
-const MAIN: &str = include_str!("user/main.rs");
 const HELM: &str = "Deploy the Helm chart to the Kubernetes cluster";
 
-struct UserCrate {
-    folder: TempDir,
-    name: &'static str,
-    profile: &'static str,
+fn user_crate(name: &'static str, profile: &'static str) -> UserCrate {
+    let user = UserCrate::new(name, profile);
+    user.save("helm", "FIRST");
+    user
 }
 
 impl UserCrate {
-    fn new(name: &'static str, profile: &'static str) -> Self {
-        let folder = TempDir::new().unwrap();
-        let manifest = include_str!("user/manifest.toml")
-            .replace("NAME", name)
-            .replace("CHECKOUT", CHECKOUT);
-        let user = Self {
-            folder,
-            name,
-            profile,
-        };
-        write(user.path("Cargo.toml"), manifest);
-        fs::copy(
-            Path::new(CHECKOUT).join("Cargo.lock"),
-            user.path("Cargo.lock"),
-        )
-        .unwrap();
-        write(user.path("build.rs"), BUILD_SCRIPT);
-        write(user.path("src/main.rs"), MAIN);
-        user.save("helm", "FIRST");
-        user
-    }
-
-    fn path(&self, relative: &str) -> PathBuf {
-        self.folder.path().join(relative)
-    }
-
     fn save(&self, name: &str, instructions: &str) {
         let description = if name == "helm" {
             HELM
@@ -60,66 +27,18 @@ impl UserCrate {
         write_skill(&self.path("skills"), name, description, instructions);
     }
 
-    /// All the crates share a target directory, so that their dependencies are built once.
-    fn target() -> PathBuf {
-        Path::new(env!("CARGO_TARGET_TMPDIR")).join("user-crates")
-    }
-
-    /// What Cargo printed, as `Ok` if the build passed.
-    fn build(&self) -> Result<String, String> {
-        let output = Command::new(env!("CARGO"))
-            .args(["build", "--color=never", "--profile", self.profile])
-            .env("CARGO_TARGET_DIR", Self::target())
-            .current_dir(self.folder.path())
-            .output()
-            .unwrap();
-        let printed = String::from_utf8(output.stderr).unwrap().replace('\\', "/");
-        if output.status.success() {
-            Ok(printed)
-        } else {
-            Err(printed)
-        }
-    }
-
-    fn binary(&self) -> PathBuf {
-        let folder = if self.profile == "dev" {
-            "debug"
-        } else {
-            self.profile
-        };
-        Self::target()
-            .join(folder)
-            .join(format!("{}{EXE_SUFFIX}", self.name))
-    }
-
-    /// Starts the binary, and gives a function from a message to what the model received.
-    fn start(&self) -> impl FnMut(&str) -> String + use<> {
-        let mut command = Command::new(self.binary());
-        let mut child = command
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .spawn()
-            .unwrap();
-        let mut input = child.stdin.take().unwrap();
-        let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
-        std::thread::spawn(move || child.wait());
-        move |message| {
-            writeln!(input, "{message}").unwrap();
-            lines.next().unwrap().unwrap()
-        }
-    }
-
     /// Asks a fresh build with the directory out of reach, so that only embedded skills answer.
     fn embedded(&self, message: &str) -> String {
         self.build().unwrap_or_else(|printed| panic!("{printed}"));
         fs::rename(self.path("skills"), self.path("away")).unwrap();
-        let received = self.start()(message);
+        let received = self.start().ask(message);
         fs::rename(self.path("away"), self.path("skills")).unwrap();
         received
     }
 
     fn binary_holds(&self, text: &str) -> bool {
-        String::from_utf8_lossy(&fs::read(self.binary()).unwrap()).contains(text)
+        let binary = fs::read(self.binary()).unwrap();
+        memchr::memmem::find(&binary, text.as_bytes()).is_some()
     }
 }
 
@@ -141,21 +60,21 @@ fn each_change_shows_in_the_next_build(user: &UserCrate) {
 #[test]
 #[ignore = "builds a crate"]
 fn a_debug_build_embeds_and_follows_edits() {
-    let user = UserCrate::new("debug-user", "dev");
+    let user = user_crate("debug-user", "dev");
     each_change_shows_in_the_next_build(&user);
     assert!(user.binary_holds("granit") && user.binary_holds("skills-watch"));
 
-    let mut ask = user.start();
-    assert!(ask(HELM).contains("SECOND"));
+    let mut running = user.start();
+    assert!(running.ask(HELM).contains("SECOND"));
     user.save("helm", "LIVE");
     let deadline = Instant::now() + Duration::from_secs(60);
-    while !ask(HELM).contains("LIVE") {
+    while !running.ask(HELM).contains("LIVE") {
         assert!(Instant::now() < deadline);
     }
 
     write(user.path("skills/helm/SKILL.md"), "---\nname: helm\n");
     assert!(
-        user.start()(HELM).contains("SECOND"),
+        user.start().ask(HELM).contains("SECOND"),
         "the embedded skill is the last good one"
     );
 }
@@ -163,20 +82,20 @@ fn a_debug_build_embeds_and_follows_edits() {
 #[test]
 #[ignore = "builds a crate"]
 fn a_release_build_stands_alone() {
-    let user = UserCrate::new("release-user", "release");
+    let user = user_crate("release-user", "release");
     each_change_shows_in_the_next_build(&user);
     let own_folder = user.folder.path().to_str().unwrap();
     for absent in [own_folder, "user-crates", "granit", "skills-watch"] {
         assert!(!user.binary_holds(absent), "{absent}");
     }
     user.save("helm", "LIVE");
-    assert!(user.start()(HELM).contains("SECOND"));
+    assert!(user.start().ask(HELM).contains("SECOND"));
 }
 
 #[test]
 #[ignore = "builds a crate"]
 fn mistakes_fail_the_build_and_say_how_to_fix_them() {
-    let user = UserCrate::new("mistaken-user", "dev");
+    let user = user_crate("mistaken-user", "dev");
     let fails_with = |expected: &[&str]| {
         let printed = user.build().unwrap_err();
         assert!(
