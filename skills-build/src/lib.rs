@@ -19,6 +19,8 @@ mod shelf;
 mod source;
 mod suggest;
 mod tree;
+#[cfg(feature = "write")]
+pub mod write;
 mod wsl;
 mod yaml;
 

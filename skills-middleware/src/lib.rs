@@ -24,6 +24,8 @@ mod generate;
 mod inject;
 mod layer;
 mod library;
+#[cfg(feature = "mcp")]
+pub mod mcp;
 #[cfg(feature = "tools")]
 pub mod tools;
 mod wire;

@@ -11,7 +11,7 @@ mod markdown;
 pub(crate) mod name;
 pub(crate) mod sections;
 mod spec;
-mod text;
+pub(crate) mod text;
 
 use std::path::Path;
 

@@ -62,7 +62,7 @@ pub(crate) fn split(source: &mut Source<'_>, body: Span) -> Vec<Section> {
 }
 
 /// The place, level and text of each heading in `body`.
-fn headings<'a>(
+pub(crate) fn headings<'a>(
     text: &'a str,
     body: &Span,
 ) -> impl Iterator<Item = (Span, usize, &'a str)> + use<'a> {

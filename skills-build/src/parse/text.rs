@@ -33,7 +33,7 @@ pub(crate) fn unquote(text: &str) -> &str {
 }
 
 /// Removes blank lines at the start and all space at the end, but not the first line's indentation.
-pub(super) fn trim_block(text: &str) -> &str {
+pub(crate) fn trim_block(text: &str) -> &str {
     let blank = &text[..text.len() - text.trim_start().len()];
     text[blank.rfind('\n').map_or(0, |at| at + 1)..].trim_end()
 }

@@ -71,6 +71,12 @@ impl Snapshot {
         self.scope.as_ref().map_or(&[], |scope| &scope.filters)
     }
 
+    /// The whole library, whatever the view.
+    #[cfg(feature = "tools")]
+    pub(crate) fn index(&self) -> &skills_core::Index {
+        &self.version.index
+    }
+
     pub(crate) fn view(&self) -> View<'_> {
         self.version.index.view(self.subset.as_deref())
     }

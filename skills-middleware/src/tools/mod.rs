@@ -1,5 +1,37 @@
 //! Tools that let a model find, read, write and run skills.
+//!
+//! [`Tools::definitions`] goes into the request, and [`Tools::call`] answers each call that the
+//! model makes. Reading is on; writing and commands are off until the application allows them.
+//!
+//! ```no_run
+//! use skills_middleware::Skills;
+//! use skills_middleware::tools::{Provider, Tools};
+//!
+//! let tools = Tools::new(Skills::load("skills")?);
+//! let offered = tools.definitions(Provider::OpenAiChat);
+//!
+//! let output = tools.call("read_skill_file", r#"{"skill": "code-review"}"#);
+//! println!("{output}");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
+mod arguments;
+mod audit;
 mod command;
+mod definition;
+mod list;
+pub(crate) mod lookup;
+mod output;
+pub(crate) mod page;
+mod read;
+mod run;
+mod toolbox;
+mod write;
 
+pub use audit::Audit;
 pub use command::{CommandError, Commands};
+pub use definition::Provider;
+#[cfg(feature = "mcp")]
+pub(crate) use definition::{Definition, Effect};
+pub use output::ToolOutput;
+pub use toolbox::{NoDirectory, Tools};

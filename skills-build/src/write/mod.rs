@@ -1,0 +1,181 @@
+//! The text of a new or changed skill file. Nothing here touches the disk.
+//!
+//! Every result has been parsed again and compared with what was asked, so a field never spills
+//! into another, whatever its text holds.
+//!
+//! ```
+//! use skills_build::write::{Fields, create};
+//!
+//! let fields = Fields {
+//!     description: Some("Use when: someone asks for minutes".into()),
+//!     instructions: Some("List each decision.".into()),
+//!     ..Fields::default()
+//! };
+//! let skill = create("office", "minutes", Default::default(), fields)?;
+//! assert_eq!(skill.path, "office/minutes/SKILL.md");
+//! assert!(skill.source.contains(r#"description: "Use when: someone asks for minutes""#));
+//! # Ok::<(), skills_build::write::Rejection>(())
+//! ```
+
+mod body;
+mod document;
+mod fields;
+mod keys;
+mod scalar;
+mod standard;
+mod verify;
+
+use std::fmt;
+use std::path::Path;
+
+use skills_core::{Definition, Format, Skill};
+
+pub use self::body::examples_in;
+use self::document::Document;
+pub use self::fields::Fields;
+pub use self::standard::{Standard, standard_name};
+use crate::Diagnostic;
+use crate::parse::{self, Input, name};
+
+/// The longest name that the Agent Skills specification allows.
+const MAX_NAME: usize = 64;
+/// Where [`create`] puts the name.
+const NAME_LINE: usize = 2;
+
+/// Why a file was not produced.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Rejection {
+    /// The name is not an identifier in that format.
+    Name(String),
+    /// The file would be invalid, or would not read back as asked.
+    Content(String),
+}
+
+impl fmt::Display for Rejection {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (Self::Name(reason) | Self::Content(reason)) = self;
+        f.write_str(reason)
+    }
+}
+
+impl std::error::Error for Rejection {}
+
+impl From<Vec<Diagnostic>> for Rejection {
+    fn from(diagnostics: Vec<Diagnostic>) -> Self {
+        let errors = diagnostics.iter().filter(|d| d.is_error());
+        let reasons: Vec<_> = errors
+            .map(|error| match error.help() {
+                Some(help) => format!("{}: {help}", error.message()),
+                None => error.message().to_owned(),
+            })
+            .collect();
+        Self::Content(reasons.join("\n"))
+    }
+}
+
+/// A new skill in the folder `category`, which may be empty. Its `source` belongs at its `path`.
+///
+/// A title, version or trigger that the format needs and `fields` lacks is made from the name.
+///
+/// # Errors
+///
+/// The skill would be invalid, or a field would not read back as given.
+pub fn create(
+    category: &str,
+    name: &str,
+    format: Format,
+    fields: Fields,
+) -> Result<Definition, Rejection> {
+    if name.is_empty() || name::identifier(name) != name || name.chars().count() > MAX_NAME {
+        return Err(Rejection::Name(format!(
+            "{name:?} is not a valid name: use up to {MAX_NAME} lower-case letters, digits and hyphens, as in `release-notes`"
+        )));
+    }
+    let (file, fields) = match format {
+        Format::Folder => (format!("{name}/SKILL.md"), fields),
+        Format::Sections => (
+            format!("{name}.skill.md"),
+            fields.or_required_by_sections(name),
+        ),
+    };
+    let path = format!("{category}/{file}");
+    let blank = Definition {
+        name: name.to_owned(),
+        title: name.to_owned(),
+        folder: if format == Format::Folder {
+            name.to_owned()
+        } else {
+            String::new()
+        },
+        path: path.trim_start_matches('/').to_owned(),
+        format,
+        ..Definition::default()
+    };
+    let fields = fields.tidied(&blank.tags)?;
+    let mut document = Document::new(format!("---\nname: {}\n---\n", scalar::write(name)));
+    fields.write(&mut document, &blank)?;
+    let skill = read(&blank.path, &blank.folder, &document.to_bytes()).map_err(|diagnostics| {
+        let is_name = diagnostics
+            .iter()
+            .any(|d| d.is_error() && d.line() == Some(NAME_LINE));
+        match Rejection::from(diagnostics) {
+            Rejection::Content(reason) if is_name => Rejection::Name(reason),
+            other => other,
+        }
+    })?;
+    fields.verify(&blank, &skill)?;
+    Ok(skill)
+}
+
+/// Changes `fields` in `file`, the bytes of `skill`'s file, and leaves the rest as it is: comments,
+/// unknown keys, line ends and encoding. Returns the new skill and the new bytes.
+///
+/// # Errors
+///
+/// The file is or would be invalid, or a field would not read back as given.
+pub fn update(
+    skill: Skill<'_>,
+    file: &[u8],
+    fields: Fields,
+) -> Result<(Definition, Vec<u8>), Rejection> {
+    let read = |bytes: &[u8]| {
+        read(skill.path(), skill.folder(), bytes).map(|alone| in_context(alone, skill))
+    };
+    let before = read(file)?;
+    let fields = fields
+        .tidied(&before.tags)?
+        .keeping_description(&before, skill);
+    let mut document = Document::decode(file, before.source.clone());
+    fields.write(&mut document, &before)?;
+    let bytes = document.to_bytes();
+    let after = read(&bytes)?;
+    fields.verify(&before, &after)?;
+    Ok((after, bytes))
+}
+
+fn read(path: &str, folder: &str, bytes: &[u8]) -> Result<Definition, Vec<Diagnostic>> {
+    let input = Input {
+        shown: Path::new(path),
+        path,
+        folder,
+        bytes,
+        json: None,
+        strict: false,
+    };
+    let (skill, diagnostics) = parse::skill(&input);
+    skill.ok_or(diagnostics)
+}
+
+/// Adds what the loaded skill has from a `skill.json`.
+fn in_context(mut alone: Definition, loaded: Skill<'_>) -> Definition {
+    if alone.format == Format::Folder {
+        let keys = fields::frontmatter(&alone);
+        if keys["name"].is_null() {
+            alone.name = loaded.name().to_owned();
+        }
+        if keys["tags"].is_null() {
+            alone.tags = loaded.tags().map(String::from).collect();
+        }
+    }
+    alone
+}

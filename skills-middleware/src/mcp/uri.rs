@@ -1,0 +1,42 @@
+//! `skill://` addresses.
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use skills_build::write::standard_name;
+use skills_core::Skill;
+
+use crate::Snapshot;
+
+const SCHEME: &str = "skill://";
+const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC
+    .remove(b'-')
+    .remove(b'.')
+    .remove(b'_')
+    .remove(b'~')
+    .remove(b'/');
+
+/// The address of one of a skill's files.
+pub(super) fn of(skill: Skill<'_>, path: &str) -> String {
+    let path = format!("{}/{path}", folder(skill));
+    format!("{SCHEME}{}", utf8_percent_encode(&path, ESCAPED))
+}
+
+/// The skill that `uri` points into, and the path inside it.
+pub(super) fn resolve<'a>(skills: &'a Snapshot, uri: &str) -> Option<(Skill<'a>, String)> {
+    let path = percent_decode_str(uri.strip_prefix(SCHEME)?)
+        .decode_utf8()
+        .ok()?;
+    let skill = skills.get(path.split('/').next()?)?;
+    let inside = path.strip_prefix(&folder(skill))?.strip_prefix('/')?;
+    Some((skill, inside.to_owned()))
+}
+
+/// The extension wants the last folder to be a name that the Agent Skills specification allows.
+/// Where ours is not (`my_skill`), it goes in front, which keeps addresses unique.
+fn folder(skill: Skill<'_>) -> String {
+    let (name, standard) = (skill.name(), standard_name(skill.name()));
+    if name == standard {
+        standard
+    } else {
+        format!("{name}/{standard}")
+    }
+}

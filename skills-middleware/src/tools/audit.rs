@@ -1,0 +1,37 @@
+//! The record of each call.
+
+use std::time::Duration;
+
+use serde_json::Value;
+
+use super::ToolOutput;
+
+/// One finished call, as [`Tools::on_call`](super::Tools::on_call) reports it.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Audit<'a> {
+    /// The tool that the model asked for, which may not exist.
+    pub tool: &'a str,
+    /// The skill that the call names, which may not exist.
+    pub skill: Option<&'a str>,
+    /// How long the call took.
+    pub duration: Duration,
+    /// `ok`, or the code of the error.
+    pub outcome: &'static str,
+    /// The model's arguments. They may quote the user, so the `tracing` event leaves them out.
+    pub arguments: &'a Value,
+    /// What the model gets back.
+    pub output: &'a ToolOutput,
+}
+
+impl Audit<'_> {
+    pub(super) fn trace(&self) {
+        tracing::info!(
+            tool = self.tool,
+            skill = self.skill,
+            duration = ?self.duration,
+            outcome = self.outcome,
+            "tool call"
+        );
+    }
+}

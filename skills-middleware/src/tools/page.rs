@@ -1,0 +1,70 @@
+//! Cuts long lists and long files into pages.
+
+use serde_json::{Value, json};
+
+use super::output::Failure;
+
+pub(super) const DEFAULT_ITEMS: usize = 50;
+pub(crate) const MAX_ITEMS: usize = 200;
+const TEXT_BYTES: usize = 100_000;
+
+/// `{key: […], total, next_offset}`, where the last is absent from the last page.
+pub(super) fn of_list<T>(
+    key: &str,
+    items: impl IntoIterator<Item = T>,
+    offset: usize,
+    limit: Option<usize>,
+    describe: impl Fn(T) -> Value,
+) -> Value {
+    let wanted = offset..offset.saturating_add(limit.unwrap_or(DEFAULT_ITEMS));
+    let mut shown = Vec::new();
+    let mut total = 0;
+    for item in items {
+        if wanted.contains(&total) {
+            shown.push(describe(item));
+        }
+        total += 1;
+    }
+    let mut page = json!({ "total": total });
+    page[key] = shown.into();
+    if wanted.end < total {
+        page["next_offset"] = wanted.end.into();
+    }
+    page
+}
+
+/// `{content}`, with `size` and `next_offset` when more follows. No page splits a character.
+pub(super) fn of_text(bytes: &[u8], offset: usize) -> Result<Value, Failure> {
+    let size = bytes.len();
+    if offset > size {
+        let message = format!("`offset` is past the end: the text has {size} bytes");
+        return Err(Failure::invalid_arguments(message));
+    }
+    let start = character_start(bytes, offset);
+    let end = character_start(bytes, size.min(start + TEXT_BYTES));
+    let content = as_text(&bytes[start..end]).ok_or_else(|| {
+        let message = format!("this file of {size} bytes is not UTF-8 text, so it cannot be shown");
+        Failure::new("binary_file", message)
+    })?;
+    let mut page = json!({ "content": content });
+    if end < size {
+        page["size"] = size.into();
+        page["next_offset"] = end.into();
+    }
+    Ok(page)
+}
+
+/// The bytes as text, unless they are those of a binary file.
+pub(crate) fn as_text(bytes: &[u8]) -> Option<&str> {
+    str::from_utf8(bytes)
+        .ok()
+        .filter(|text| !text.contains('\0'))
+}
+
+/// Steps back over the continuation bytes, three at most, of the UTF-8 character at `at`.
+fn character_start(bytes: &[u8], at: usize) -> usize {
+    let continues = |at: usize| bytes.get(at).is_some_and(|byte| byte & 0xC0 == 0x80);
+    (at.saturating_sub(3)..=at)
+        .rfind(|&at| !continues(at))
+        .unwrap_or(at)
+}

@@ -1,0 +1,153 @@
+//! `read_skill_file` and `list_skill_files`. Both answer from the index, never from the disk, so
+//! a file that was not compiled in cannot be reached by any path.
+
+use std::borrow::Cow;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use skills_build::write::examples_in;
+use skills_core::{Format, Skill};
+
+use super::lookup::{self, MAX_NAME, MAX_PATH};
+use super::output::Failure;
+use super::page::{self, DEFAULT_ITEMS, MAX_ITEMS};
+use crate::Skills;
+
+/// Read a skill's instructions; do so before starting a task that the skill covers. With `section`
+/// or `path`, read another part of the skill or one of its supporting files instead.
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct ReadSkillFile {
+    /// The skill's name.
+    #[schemars(length(max = MAX_NAME))]
+    skill: String,
+    /// The part of the skill to read. Default: instructions.
+    section: Option<Section>,
+    /// A file's path inside the skill's folder, such as `references/guide.md`.
+    #[schemars(length(max = MAX_PATH))]
+    path: Option<String>,
+    /// To continue a long text, the `next_offset` of the previous result.
+    #[serde(default)]
+    offset: usize,
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Section {
+    Metadata,
+    Description,
+    Triggers,
+    Instructions,
+    Examples,
+}
+
+impl ReadSkillFile {
+    pub(super) fn run(self, skills: &Skills) -> Result<Value, Failure> {
+        let skills = skills.snapshot();
+        let skill = lookup::skill(&skills, &self.skill)?;
+        let path = self.path.as_deref().filter(|path| !path.is_empty());
+        let mut result = match (path, self.section) {
+            (Some(_), Some(_)) => {
+                let message = "give `section` or `path`, not both";
+                return Err(Failure::invalid_arguments(message));
+            }
+            (Some(path), None) => page::of_text(file(skill, path)?, self.offset)?,
+            (None, Some(section)) => page::of_text(section.of(skill).as_bytes(), self.offset)?,
+            (None, None) => overview(skill, self.offset)?,
+        };
+        result["skill"] = skill.name().into();
+        Ok(result)
+    }
+}
+
+impl Section {
+    fn of(self, skill: Skill<'_>) -> Cow<'_, str> {
+        match self {
+            Self::Metadata => metadata(skill).to_string().into(),
+            Self::Description => skill.description().into(),
+            Self::Triggers => skill.triggers().collect::<Vec<_>>().join("\n").into(),
+            Self::Instructions => skill.instructions().into(),
+            Self::Examples => match skill.format() {
+                Format::Sections => skill.examples().into(),
+                Format::Folder => examples_in(skill.instructions()).into(),
+            },
+        }
+    }
+}
+
+/// The fields that a listing shows, and every other key of the frontmatter.
+fn metadata(skill: Skill<'_>) -> Value {
+    let mut metadata = super::list::describe(skill, true);
+    if let Ok(Value::Object(frontmatter)) = serde_json::from_str(skill.frontmatter()) {
+        for (key, value) in frontmatter {
+            if metadata.get(&key).is_none() {
+                metadata[key] = value;
+            }
+        }
+    }
+    metadata
+}
+
+/// The instructions, and what else there is to read, which saves the model a call.
+fn overview(skill: Skill<'_>, offset: usize) -> Result<Value, Failure> {
+    let mut result = page::of_text(skill.instructions().as_bytes(), offset)?;
+    let mut paths = skill.files().map(|(path, _)| path);
+    let files: Vec<_> = paths.by_ref().take(DEFAULT_ITEMS).collect();
+    if !files.is_empty() {
+        result["files"] = files.into();
+    }
+    if paths.next().is_some() {
+        result["more_files"] = true.into();
+    }
+    if !skill.examples().is_empty() {
+        result["has_examples"] = true.into();
+    }
+    Ok(result)
+}
+
+fn file<'a>(skill: Skill<'a>, path: &str) -> Result<&'a [u8], Failure> {
+    let path = lookup::relative_path(path)?.join("/");
+    // Models ask for `SKILL.md` whatever the skill's own file is called.
+    if path == own_file(skill) || path.eq_ignore_ascii_case("SKILL.md") {
+        return Ok(skill.source().as_bytes());
+    }
+    skill.file(&path).ok_or_else(|| {
+        let name = skill.name();
+        let message = format!("`{name}` has no readable file {path:?}; see `list_skill_files`");
+        Failure::new("file_not_found", message)
+            .suggesting(lookup::nearest(&path, files(skill).map(|(path, _)| path)))
+    })
+}
+
+fn own_file(skill: Skill<'_>) -> &str {
+    skill.path().rsplit('/').next().unwrap_or_default()
+}
+
+fn files(skill: Skill<'_>) -> impl Iterator<Item = (&str, &[u8])> {
+    std::iter::once((own_file(skill), skill.source().as_bytes())).chain(skill.files())
+}
+
+/// List the files of a skill (references, scripts, templates) with their sizes in bytes.
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct ListSkillFiles {
+    /// The skill's name.
+    #[schemars(length(max = MAX_NAME))]
+    skill: String,
+    /// For the next page, the `next_offset` of the previous result.
+    #[serde(default)]
+    offset: usize,
+    /// The most files to return. Default: 50.
+    #[schemars(range(min = 1, max = MAX_ITEMS))]
+    limit: Option<usize>,
+}
+
+impl ListSkillFiles {
+    pub(super) fn run(self, skills: &Skills) -> Result<Value, Failure> {
+        let skills = skills.snapshot();
+        let skill = lookup::skill(&skills, &self.skill)?;
+        let describe = |(path, bytes): (&str, &[u8])| json!({ "path": path, "size": bytes.len() });
+        let mut result = page::of_list("files", files(skill), self.offset, self.limit, describe);
+        result["skill"] = skill.name().into();
+        Ok(result)
+    }
+}

@@ -1,0 +1,167 @@
+use serde_json::{Value, json};
+use skills_middleware::{Filter, Skills};
+
+use crate::library::{Library, ok, writing};
+
+/// The arguments for a skill about tea, with `changes` on top.
+pub(crate) fn tea(changes: Value) -> Value {
+    let mut arguments = json!({
+        "name": "tea", "description": "Brew oolong tea.", "instructions": "Steep briefly.",
+    });
+    for (key, value) in changes.as_object().unwrap() {
+        arguments[key] = value.clone();
+    }
+    arguments
+}
+
+#[test]
+fn a_new_skill_is_routable_at_once_in_either_format() {
+    for (format, path) in [
+        ("folder", "a/b/tea/SKILL.md"),
+        ("sections", "a/b/tea.skill.md"),
+    ] {
+        let library = Library::new();
+        let skills = library.skills();
+        let arguments = tea(json!({"format": format, "subfolder": "a/b", "tags": ["a, b"]}));
+        assert_eq!(
+            ok(&writing(skills.clone()), "create_skill", arguments)["path"],
+            path
+        );
+        assert!(
+            skills
+                .route("brew me some oolong tea")
+                .iter()
+                .any(|m| m.skill.name() == "tea")
+        );
+        let fresh = library.skills().snapshot();
+        assert!(fresh.get("tea").unwrap().tags().eq(["a, b"]));
+        assert!(library.read(path).contains("Steep briefly."));
+    }
+}
+
+#[test]
+fn text_reads_back_exactly_or_is_refused() {
+    let texts = [
+        "Use when: tea",
+        "a\n---\nname: other",
+        "---",
+        "two\nlines",
+        "#1 \"best\" \\ 'tea' # x",
+        "true",
+        "1.10",
+        "- item",
+        "[a] {b} *c &d !e",
+        "a\u{85}b\u{2028}c",
+        "a\r\nb",
+        "a\0b",
+        "one\n\n## Examples\n\ntwo",
+        "```\n## Examples\n```",
+        "```\nopen fence",
+        "    indented",
+        "<!-- note --> text",
+        "<!-- open",
+        "茶 😀",
+        "hidden\u{202e}text",
+    ];
+    let library = Library::new();
+    let tools = library.tools();
+    let mut written = 0;
+    for format in ["folder", "sections"] {
+        for field in ["description", "instructions"] {
+            for (number, text) in texts.into_iter().enumerate() {
+                let name = format!("{format}-{field}-{number}");
+                let arguments = tea(json!({"name": name, "format": format, field: text}));
+                if tools.call("create_skill", arguments.clone()).is_error() {
+                    library.refuses(&tools, "create_skill", arguments, "invalid_skill");
+                    continue;
+                }
+                let read = ok(
+                    &tools,
+                    "read_skill_file",
+                    json!({"skill": name, "section": field}),
+                );
+                assert_eq!(read["content"].as_str().unwrap().trim(), text.trim());
+                written += 1;
+            }
+        }
+    }
+    assert!(written >= 60, "only {written} of 80 were accepted");
+}
+
+#[test]
+fn bad_names_and_places_are_refused() {
+    let library = Library::new();
+    let tools = library.tools();
+    for (changes, code) in [
+        (json!({"name": "../tea"}), "invalid_name"),
+        (json!({"name": "Green Tea"}), "invalid_name"),
+        (json!({"name": ""}), "invalid_name"),
+        (
+            json!({"name": "9tea", "format": "sections"}),
+            "invalid_name",
+        ),
+        (json!({"name": "commits"}), "skill_exists"),
+        (json!({"name": "payroll"}), "skill_exists"),
+        (json!({"name": "office"}), "skill_exists"),
+        (json!({"subfolder": "../out"}), "invalid_path"),
+        (json!({"subfolder": "C:\\out"}), "invalid_path"),
+        (
+            json!({"subfolder": "office/pdf-forms/references"}),
+            "invalid_path",
+        ),
+        (json!({"subfolder": "new/node_modules"}), "invalid_skill"),
+        (json!({"instructions": " "}), "invalid_skill"),
+        (json!({"description": ""}), "invalid_skill"),
+        (
+            json!({"instructions": "é".repeat(600_000)}),
+            "invalid_skill",
+        ),
+        (
+            json!({"instructions": "x".repeat(2_001), "format": "sections"}),
+            "invalid_skill",
+        ),
+    ] {
+        library.refuses(&tools, "create_skill", tea(changes), code);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn writes_do_not_follow_links() {
+    let library = Library::new();
+    library.write("../elsewhere/linked/SKILL.md", "Someone else's skill.");
+    std::os::unix::fs::symlink("../elsewhere", library.root().join("out")).unwrap();
+    let tools = library.tools();
+    library.refuses(
+        &tools,
+        "create_skill",
+        tea(json!({"subfolder": "out"})),
+        "invalid_path",
+    );
+    let update = json!({"name": "linked", "instructions": "Mine."});
+    library.refuses(&tools, "update_skill", update, "invalid_path");
+}
+
+#[test]
+fn a_view_neither_shadows_nor_writes_outside_itself() {
+    let library = Library::new();
+    library.write(
+        "../second/folder-name/SKILL.md",
+        "---\nname: later\n---\nFrom root two.",
+    );
+    let skills = Skills::load([library.root(), library.root().join("../second")]).unwrap();
+    let tools = writing(skills.filter(Filter::categories(["code"])));
+    for name in ["pdf-forms", "later", "folder-name"] {
+        let arguments = tea(json!({"name": name, "subfolder": "code"}));
+        library.refuses(&tools, "create_skill", arguments, "skill_exists");
+    }
+    library.refuses(
+        &tools,
+        "create_skill",
+        tea(json!({"subfolder": "office"})),
+        "outside_view",
+    );
+    let update = json!({"name": "pdf-forms", "title": "Mine"});
+    library.refuses(&tools, "update_skill", update, "skill_not_found");
+    ok(&tools, "create_skill", tea(json!({"subfolder": "code"})));
+}

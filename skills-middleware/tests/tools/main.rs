@@ -1,0 +1,8 @@
+//! The tools, called as a model would call them.
+
+mod create;
+mod definitions;
+mod library;
+mod racing;
+mod reading;
+mod update;

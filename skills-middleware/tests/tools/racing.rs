@@ -1,0 +1,113 @@
+//! Writers in separate processes. Each is this test binary again, running one test as a writer.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
+use std::{env, thread};
+
+use serde_json::json;
+use skills_middleware::Skills;
+use skills_middleware::tools::Tools;
+
+use crate::create::tea;
+use crate::library::{Library, ok, writing};
+
+const ROOT: &str = "WRITER_ROOT";
+
+/// The tools on the parent's library, if this process is a writer.
+fn as_writer() -> Option<Tools> {
+    let root = env::var(ROOT).ok()?;
+    Some(writing(Skills::load(root).unwrap()))
+}
+
+fn spawn_writer(test: &str, library: &Library) -> Child {
+    Command::new(env::current_exe().unwrap())
+        .args(["--exact", &format!("racing::{test}"), "--nocapture"])
+        .env(ROOT, library.root())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap()
+}
+
+#[test]
+fn no_update_is_lost() {
+    if let Some(tools) = as_writer() {
+        for round in 0..10 {
+            let tag = format!("{}-{round}", std::process::id());
+            ok(
+                &tools,
+                "update_skill",
+                json!({"name": "notes", "add_tags": [tag]}),
+            );
+        }
+        return;
+    }
+    let library = Library::new();
+    for writer in [(); 3].map(|()| spawn_writer("no_update_is_lost", &library)) {
+        assert!(writer.wait_with_output().unwrap().status.success());
+    }
+    assert_eq!(
+        library
+            .skills()
+            .snapshot()
+            .get("notes")
+            .unwrap()
+            .tags()
+            .count(),
+        30
+    );
+}
+
+#[test]
+fn a_killed_writer_leaves_one_whole_version() {
+    let versions = ["first ", "second "].map(|word| word.repeat(3_000) + "end");
+    if let Some(tools) = as_writer() {
+        for text in versions.iter().cycle().take(1_000) {
+            ok(
+                &tools,
+                "update_skill",
+                json!({"name": "notes", "instructions": text}),
+            );
+            println!("written");
+        }
+        return;
+    }
+    let library = Library::new();
+    for delay in 0..12 {
+        let mut writer = spawn_writer("a_killed_writer_leaves_one_whole_version", &library);
+        let mut lines = BufReader::new(writer.stdout.take().unwrap()).lines();
+        assert!(lines.any(|line| line.unwrap().ends_with("written")));
+        thread::sleep(Duration::from_millis(3 * delay));
+        writer.kill().unwrap();
+        writer.wait().unwrap();
+        let skills = library.skills().snapshot();
+        let notes = skills.get("notes").unwrap();
+        assert!(versions.iter().any(|text| text == notes.instructions()));
+        assert_eq!(notes.files().count(), 0);
+    }
+}
+
+#[test]
+fn one_of_several_creators_gets_the_name() {
+    let library = Library::new();
+    let creators = ["a", "b", "c", "d"].map(|subfolder| {
+        let (tools, arguments) = (library.tools(), tea(json!({"subfolder": subfolder})));
+        thread::spawn(move || tools.call("create_skill", arguments).error_code())
+    });
+    let mut outcomes = creators.map(|creator| creator.join().unwrap());
+    outcomes.sort();
+    assert_eq!(outcomes[0], None);
+    assert_eq!(outcomes[1..], [Some("skill_exists"); 3]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_call_that_timed_out_never_writes() {
+    let library = Library::new();
+    let other_writer = std::fs::File::open(library.root()).unwrap();
+    other_writer.lock().unwrap();
+    let hasty = library.tools().time_limit(Duration::from_millis(20));
+    library.refuses(&hasty, "create_skill", tea(json!({})), "timeout");
+    drop(other_writer);
+    ok(&library.tools(), "create_skill", tea(json!({})));
+}
