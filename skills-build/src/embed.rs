@@ -5,7 +5,7 @@ use std::{env, fs, process};
 
 use skills_core::Handoff;
 
-use crate::{Diagnostic, IntoRoots, Loader};
+use crate::{Diagnostic, IntoRoots, Loader, packaging};
 
 /// Cargo repeats a script's warnings on every build, so a long list would bury the compiler's.
 const MAX_WARNINGS: usize = 10;
@@ -36,7 +36,8 @@ fn try_embed(roots: Vec<PathBuf>) -> Result<(), String> {
     let package = cargo_path("CARGO_MANIFEST_DIR")?;
     let handoff = Handoff::new(&package, &roots);
     let mut loader = Loader::new(roots).relative_to(&package);
-    let loaded = loader.load().map_err(|error| error.to_string())?;
+    let mut loaded = loader.load().map_err(|error| error.to_string())?;
+    packaging::check(&package, &loader, &mut loaded).map_err(|error| error.to_string())?;
 
     let blob = cargo_path("OUT_DIR")?.join(handoff.index_variable());
     fs::write(&blob, loaded.index.as_bytes())

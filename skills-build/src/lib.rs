@@ -11,6 +11,7 @@ mod left_out;
 mod library;
 mod limits;
 mod loader;
+mod packaging;
 mod parse;
 mod read;
 mod roots;

@@ -63,13 +63,13 @@ fn message(c: char) -> String {
     format!("the invisible {kind} U+{:04X} can hide text", u32::from(c))
 }
 
-/// A test that runs at the speed of `memchr`, even in a build script.
+/// A test that runs at the speed of `memchr`, even in a build script, where `str::contains` does not.
 fn is_suspect(text: &str) -> bool {
     text.as_bytes().contains(&PLANE_14_LEAD)
         || OVERRIDES
             .iter()
             .chain(&RIGHT_TO_LEFT_RUNS)
-            .any(|&c| text.contains(c))
+            .any(|&c| text.matches(c).next().is_some())
 }
 
 fn find(line: &str) -> Option<(usize, char)> {

@@ -1,5 +1,6 @@
 //! The subcommands, a file each.
 
+mod check;
 mod completions;
 mod config;
 mod inject;
@@ -13,6 +14,7 @@ use crate::library::LibraryArgs;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
+    Check(check::Args),
     List(list::Args),
     Show(show::Args),
     Route(route::Args),
@@ -24,6 +26,7 @@ pub(crate) enum Command {
 impl Command {
     pub(crate) fn run(self, library: &LibraryArgs) -> anyhow::Result<ExitCode> {
         match self {
+            Self::Check(args) => check::run(args, library),
             Self::List(args) => list::run(args, library),
             Self::Show(args) => show::run(args, library),
             Self::Route(args) => route::run(args, library),

@@ -1,0 +1,186 @@
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::Result;
+use serde_json::{Value, json};
+use skills_build::{Diagnostic, Loaded};
+use skills_middleware::Skill;
+
+use crate::library::LibraryArgs;
+use crate::output::{BOLD, print_diagnostics, print_json};
+
+const EXAMPLES: &str = "\
+Examples:
+  skills check --files              Also list what is embedded and what stays out
+  skills check --strict --github    Hold skills to the specification in a workflow";
+
+/// Say what the build would say about the skills
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    /// Apply the Agent Skills specification to the letter
+    #[arg(long)]
+    strict: bool,
+    /// List the files that are embedded, and those that stay out with the reason
+    #[arg(long)]
+    files: bool,
+    /// Print the problems, the skills' files and what stays out, as JSON
+    #[arg(long)]
+    json: bool,
+    /// Also print each problem as a GitHub Actions annotation
+    #[arg(long, conflicts_with = "json")]
+    github: bool,
+}
+
+/// What came of loading the library.
+struct Checked<'a> {
+    roots: Vec<PathBuf>,
+    /// `None` if the build would fail.
+    loaded: Option<&'a Loaded>,
+    diagnostics: &'a [Diagnostic],
+}
+
+pub(crate) fn run(args: Args, library: &LibraryArgs) -> Result<ExitCode> {
+    let mut loader = library.loader().strict(args.strict);
+    let result = loader.load();
+    let checked = Checked {
+        roots: loader.given_roots(),
+        loaded: result.as_ref().ok(),
+        diagnostics: result
+            .as_ref()
+            .map_or_else(|error| error.diagnostics(), |loaded| &loaded.diagnostics),
+    };
+    let printed = if args.json {
+        print_json(&checked.to_json())
+    } else {
+        checked.print(&args)
+    };
+    // A closed pipe must not turn a failed check into a pass.
+    if result.is_err() {
+        return Ok(ExitCode::FAILURE);
+    }
+    printed?;
+    Ok(ExitCode::SUCCESS)
+}
+
+impl Checked<'_> {
+    fn print(&self, args: &Args) -> io::Result<()> {
+        print_diagnostics(self.diagnostics);
+        let mut out = anstream::stdout().lock();
+        for diagnostic in self.diagnostics.iter().filter(|_| args.github) {
+            writeln!(out, "{}", annotation(diagnostic))?;
+        }
+        if let Some(loaded) = self.loaded.filter(|_| args.files) {
+            self.print_files(&mut out, loaded)?;
+        }
+        writeln!(out, "{}", self.summary())
+    }
+
+    fn print_files(&self, out: &mut impl Write, loaded: &Loaded) -> io::Result<()> {
+        writeln!(out, "{BOLD}Embedded{BOLD:#}")?;
+        for skill in loaded.index.skills() {
+            let file = self.file(skill);
+            writeln!(out, "  {}", one_line(&file))?;
+            for (path, _) in skill.files() {
+                writeln!(out, "  {}", one_line(&file.with_file_name(path)))?;
+            }
+        }
+        writeln!(out, "{BOLD}Left out{BOLD:#}")?;
+        for left_out in &loaded.left_out {
+            writeln!(out, "  {} ({})", one_line(&left_out.path), left_out.reason)?;
+        }
+        writeln!(out)
+    }
+
+    fn summary(&self) -> String {
+        let errors = self
+            .diagnostics
+            .iter()
+            .filter(|diagnostic| diagnostic.is_error())
+            .count();
+        let warnings = count(self.diagnostics.len() - errors, "warning");
+        match self.loaded.map(|loaded| count(loaded.index.len(), "skill")) {
+            None => format!("failed: {}, {warnings}", count(errors, "error")),
+            Some(skills) if errors == 0 => format!("ok: {skills}, {warnings}"),
+            Some(skills) => format!(
+                "ok: {skills}, {warnings}; others skipped for {}",
+                count(errors, "error")
+            ),
+        }
+    }
+
+    fn to_json(&self) -> Value {
+        let skills = self.loaded.iter().flat_map(|loaded| loaded.index.skills()).map(|skill| {
+            let files: Vec<_> = skill.files().map(|(path, _)| path).collect();
+            json!({ "name": skill.name(), "path": self.file(skill).to_string_lossy(), "files": files })
+        });
+        let left_out = self.loaded.iter().flat_map(|loaded| &loaded.left_out);
+        let left_out = left_out.map(
+            |out| json!({ "path": out.path.to_string_lossy(), "reason": out.reason.to_string() }),
+        );
+        json!({
+            "ok": self.loaded.is_some(),
+            "diagnostics": self.diagnostics.iter().map(diagnostic_json).collect::<Value>(),
+            "skills": skills.collect::<Value>(),
+            "left_out": left_out.collect::<Value>(),
+        })
+    }
+
+    fn file(&self, skill: Skill<'_>) -> PathBuf {
+        self.roots[skill.root()].join(skill.path())
+    }
+}
+
+fn diagnostic_json(diagnostic: &Diagnostic) -> Value {
+    json!({
+        "severity": severity(diagnostic),
+        "path": diagnostic.path().to_string_lossy(),
+        "line": diagnostic.line(),
+        "column": diagnostic.column(),
+        "message": diagnostic.message(),
+        "help": diagnostic.help(),
+    })
+}
+
+/// A workflow command, escaped so that no file's name or text can add to it.
+fn annotation(diagnostic: &Diagnostic) -> String {
+    let escape = |text: &str| {
+        text.replace('%', "%25")
+            .replace('\r', "%0D")
+            .replace('\n', "%0A")
+    };
+    let path = diagnostic.path();
+    let path = path
+        .strip_prefix(".")
+        .unwrap_or(path)
+        .to_string_lossy()
+        .replace(std::path::MAIN_SEPARATOR, "/");
+    let file = escape(&path).replace(':', "%3A").replace(',', "%2C");
+    let place = diagnostic.line().zip(diagnostic.column());
+    let place = place
+        .map(|(line, column)| format!(",line={line},col={column}"))
+        .unwrap_or_default();
+    let help = diagnostic
+        .help()
+        .map(|help| format!("\nhelp: {help}"))
+        .unwrap_or_default();
+    let message = escape(&format!("{}{help}", diagnostic.message()));
+    format!("::{} file={file}{place}::{message}", severity(diagnostic))
+}
+
+fn severity(diagnostic: &Diagnostic) -> &'static str {
+    if diagnostic.is_error() {
+        "error"
+    } else {
+        "warning"
+    }
+}
+
+fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+fn one_line(path: &Path) -> String {
+    path.to_string_lossy().replace(char::is_control, "\u{fffd}")
+}
