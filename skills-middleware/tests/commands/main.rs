@@ -1,0 +1,11 @@
+//! `run_command`, through `Tools::call`. Everything that a test reaches for is its own fixture.
+#![cfg(all(unix, feature = "tools", feature = "load"))]
+
+mod fixture;
+mod folders;
+mod guarded;
+mod host;
+mod kernel;
+mod limits;
+mod read_only;
+mod wsl;
