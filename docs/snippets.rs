@@ -12,3 +12,8 @@ pages! {
     embedding: "embedding.md",
     injection: "injection.md",
 }
+
+#[cfg(all(doctest, feature = "clients"))]
+pages! {
+    clients: "clients.md",
+}

@@ -21,6 +21,8 @@
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
 mod generate;
+#[cfg(feature = "http")]
+mod http;
 mod inject;
 mod layer;
 mod library;
@@ -32,6 +34,8 @@ mod wire;
 
 pub use async_trait::async_trait;
 pub use generate::{Generate, GenerateRequest, Message, Role};
+#[cfg(feature = "http")]
+pub use http::{HttpSkillsLayer, HttpSkillsService};
 pub use inject::{Conversation, Injected, Injection, Injector, Kind, Mode, Turn, UnknownSkill};
 pub use layer::{SkillsLayer, SkillsService};
 pub use library::{Filter, Match, Selection, Skills, Snapshot};

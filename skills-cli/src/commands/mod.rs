@@ -5,6 +5,7 @@ mod completions;
 mod config;
 mod inject;
 mod list;
+mod proxy;
 mod route;
 mod show;
 
@@ -20,6 +21,7 @@ pub(crate) enum Command {
     Route(route::Args),
     Inject(inject::Args),
     Config(config::Args),
+    Proxy(proxy::Args),
     Completions(completions::Args),
 }
 
@@ -32,6 +34,7 @@ impl Command {
             Self::Route(args) => route::run(args, library),
             Self::Inject(args) => inject::run(args, library),
             Self::Config(args) => config::run(args),
+            Self::Proxy(args) => proxy::run(args, library),
             Self::Completions(args) => completions::run(args),
         }
     }

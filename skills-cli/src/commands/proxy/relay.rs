@@ -1,0 +1,129 @@
+//! One request's way through the proxy.
+
+use std::convert::Infallible;
+use std::io::{self, Write};
+use std::sync::Arc;
+
+use axum::Json;
+use axum::body::Body;
+use axum::extract::Request;
+use axum::http::header::{CONNECTION, EXPECT, HOST};
+use axum::http::{HeaderMap, HeaderName, HeaderValue, StatusCode, Version};
+use axum::response::{IntoResponse, Response};
+use percent_encoding::{CONTROLS, utf8_percent_encode};
+use serde_json::json;
+use skills_middleware::{HttpSkillsLayer, Injection};
+use tower::{Layer, ServiceExt, service_fn};
+
+use super::client::Client;
+use super::guard::Guard;
+use super::upstream::Upstream;
+
+/// The response header that names the skills of the newest user turn.
+const SKILLS: HeaderName = HeaderName::from_static("x-skills");
+
+/// Headers about one connection, which a proxy does not pass on (RFC 9110, section 7.6.1).
+const HOP_BY_HOP: [&str; 8] = [
+    "connection",
+    "keep-alive",
+    "proxy-authenticate",
+    "proxy-authorization",
+    "proxy-connection",
+    "te",
+    "transfer-encoding",
+    "upgrade",
+];
+
+pub(super) struct Relay {
+    pub(super) guard: Option<Guard>,
+    pub(super) skills: HttpSkillsLayer,
+    pub(super) upstream: Upstream,
+    pub(super) client: Client,
+}
+
+impl Relay {
+    /// When the client leaves, this future or the response's body is dropped, which closes the
+    /// connection to the upstream and so stops the model.
+    pub(super) async fn handle(self: Arc<Self>, mut request: Request) -> Response {
+        let guard = self.guard.as_ref();
+        if let Some(objection) = guard.and_then(|guard| guard.objection(request.headers())) {
+            return failure(StatusCode::FORBIDDEN, &objection);
+        }
+        match self.upstream.url_for(request.uri()) {
+            Ok(url) => *request.uri_mut() = url,
+            Err(error) => return failure(StatusCode::BAD_REQUEST, &format!("bad path: {error}")),
+        }
+        *request.version_mut() = Version::HTTP_11;
+        let headers = request.headers_mut();
+        strip_hop_by_hop(headers);
+        headers.remove(HOST);
+        headers.remove(EXPECT); // Answered here.
+
+        let relay = Arc::clone(&self);
+        let forward = service_fn(move |request| Arc::clone(&relay).forward(request));
+        let response = self.skills.layer(forward).oneshot(request).await;
+        response.into_response()
+    }
+
+    async fn forward(self: Arc<Self>, request: Request) -> Result<Response, Infallible> {
+        let injection = request.extensions().get::<Injection>();
+        let injection = injection.filter(|injection| !injection.is_empty());
+        let names = injection.and_then(header_value);
+        if let Some(injection) = injection {
+            log(&summary(request.uri().path(), injection));
+        }
+        let mut response = match self.client.request(request).await {
+            Ok(response) => response.map(Body::new),
+            Err(error) => {
+                let cause = anyhow::Error::new(error);
+                let message = format!("no answer from {}: {cause:#}", self.upstream);
+                failure(StatusCode::BAD_GATEWAY, &message)
+            }
+        };
+        *response.version_mut() = Version::HTTP_11;
+        strip_hop_by_hop(response.headers_mut());
+        if let Some(names) = names {
+            response.headers_mut().insert(SKILLS, names);
+        }
+        Ok(response)
+    }
+}
+
+fn strip_hop_by_hop(headers: &mut HeaderMap) {
+    let lists: Vec<_> = headers.get_all(CONNECTION).iter().cloned().collect();
+    let named = lists.iter().filter_map(|list| list.to_str().ok());
+    for name in named.flat_map(|list| list.split(',')).chain(HOP_BY_HOP) {
+        headers.remove(name.trim());
+    }
+}
+
+/// Names may be in any script, and a header in ASCII alone.
+fn header_value(injection: &Injection) -> Option<HeaderValue> {
+    let skills = injection.skills().iter();
+    let names: Vec<_> = skills
+        .map(|skill| utf8_percent_encode(&skill.name, CONTROLS).to_string())
+        .collect();
+    names.join(", ").try_into().ok()
+}
+
+/// Takes the path alone, since a query can hold a key.
+fn summary(path: &str, injection: &Injection) -> String {
+    let skills = injection.skills().iter();
+    let skills: Vec<_> = skills
+        .map(|skill| format!("{} ({}, {:.2})", skill.name, skill.kind, skill.confidence))
+        .collect();
+    let size = injection.size();
+    format!("{path}: {}; {size} characters", skills.join(", "))
+}
+
+/// An error in the shape that OpenAI's and Anthropic's clients both show to their users.
+fn failure(status: StatusCode, message: &str) -> Response {
+    log(&format!("error: {message}"));
+    let error = json!({ "error": { "type": "proxy_error", "message": message } });
+    (status, Json(error)).into_response()
+}
+
+/// One write for the whole line. A closed log is no reason to fail a request.
+pub(super) fn log(line: &str) {
+    let _ = io::stderr().write_all(format!("{line}\n").as_bytes());
+}

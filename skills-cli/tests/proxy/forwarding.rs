@@ -1,0 +1,101 @@
+//! What reaches the upstream, the client and the log.
+
+use axum::Router;
+use axum::http::StatusCode;
+
+use crate::harness::{QUESTION, serve};
+use crate::{FACT, chat, echo, post, proxy_for, send};
+
+#[tokio::test]
+async fn an_injection_is_named_in_a_header_and_in_the_log() {
+    let proxy = proxy_for(&echo().await);
+    let response = send(post(&proxy, "/v1/messages"), chat(QUESTION)).await;
+    assert!(response.body().contains(FACT));
+    assert_eq!(response.headers()["x-skills"], "warehouse-door");
+    let log = proxy.log_until("characters");
+    assert!(
+        log.starts_with("/v1/messages: warehouse-door (routed, "),
+        "{log}"
+    );
+
+    let response = send(post(&proxy, "/api/chat"), chat("$café $office-printer")).await;
+    assert_eq!(response.headers()["x-skills"], "caf%C3%A9, office-printer");
+}
+
+#[tokio::test]
+async fn no_match_is_forwarded_byte_for_byte() {
+    let proxy = proxy_for(&echo().await);
+    let body = r#"{ "n": 1.0, "input" : "my c\u0061t is sick" }"#;
+    let response = send(post(&proxy, "/v1/responses"), body).await;
+    assert_eq!(response.body().split_once("\n\n").unwrap().1, body);
+    assert!(!response.headers().contains_key("x-skills"));
+}
+
+#[tokio::test]
+async fn credentials_are_passed_on_and_never_logged() {
+    let proxy = proxy_for(&echo().await);
+    for body in [chat(QUESTION), "{".to_owned()] {
+        let head = post(&proxy, "/v1beta/models/m:generateContent?key=secret")
+            .header("authorization", "Bearer secret")
+            .header("x-api-key", "secret");
+        assert_eq!(send(head, body).await.body().matches("secret").count(), 3);
+    }
+    let log = proxy.log_until("forwarded without skills: the request is not JSON");
+    assert!(
+        log.contains("warehouse-door") && !log.contains("secret"),
+        "{log}"
+    );
+    assert!(!log.contains(QUESTION), "{log}");
+}
+
+#[tokio::test]
+async fn the_version_may_be_on_either_side_or_both() {
+    let upstream = echo().await;
+    for (base, asked, expected) in [
+        ("", "/v1/models", "/v1/models"),
+        ("/", "/api/chat", "/api/chat"),
+        ("/v1", "/v1/models?a=%2F", "/v1/models?a=%2F"),
+        ("/v1/", "/models", "/v1/models"),
+        ("/api/v1", "/v1/models", "/api/v1/models"),
+        ("/api/v1", "/api/v1/models", "/api/v1/models"),
+        ("/paas/v4", "/v1/models", "/paas/v4/models"),
+        ("/anthropic", "/v1/messages", "/anthropic/v1/messages"),
+    ] {
+        let proxy = proxy_for(&format!("http://{upstream}{base}"));
+        let response = send(post(&proxy, asked), "{}").await;
+        assert_eq!(response.body().lines().next(), Some(expected));
+    }
+}
+
+#[tokio::test]
+async fn headers_about_one_connection_stop_at_the_proxy() {
+    let upstream = echo().await;
+    let proxy = proxy_for(&upstream);
+    let head = post(&proxy, "/v1/files")
+        .header("connection", "keep-alive, X-Hop")
+        .header("x-hop", "1")
+        .header("proxy-authorization", "1")
+        .header("x-end", "1");
+    let expected = format!(r#"{{"content-length": "2", "x-end": "1", "host": "{upstream}"}}"#);
+    let response = send(head, "{}").await;
+    let sorted = |headers: &str| {
+        let mut headers: Vec<_> = headers.trim_matches(['{', '}']).split(", ").collect();
+        headers.sort_unstable();
+        headers.join(", ")
+    };
+    assert_eq!(
+        sorted(response.body().lines().nth(1).unwrap()),
+        sorted(&expected)
+    );
+}
+
+#[tokio::test]
+async fn a_redirect_is_the_clients_to_follow() {
+    let headers = [("location", "/moved"), ("keep-alive", "timeout=5")];
+    let redirect = move || async move { (StatusCode::TEMPORARY_REDIRECT, headers) };
+    let proxy = proxy_for(&serve(Router::new().fallback(redirect)).await);
+    let response = send(post(&proxy, "/v1/messages"), chat(QUESTION)).await;
+    assert_eq!(response.status(), StatusCode::TEMPORARY_REDIRECT);
+    assert_eq!(response.headers()["location"], "/moved");
+    assert!(!response.headers().contains_key("keep-alive"));
+}

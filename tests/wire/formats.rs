@@ -1,0 +1,129 @@
+//! Which text is the user's and which tools are on offer, as a value and as bytes alike.
+
+use serde_json::{Value, json};
+use skills_middleware::{Conversation, Injector, Kind, Mode, Skills};
+
+use crate::{FACT, QUESTION as ASK, injector};
+
+/// Injects both ways, checks that they agree, and gives the result.
+fn inject(injector: &Injector, mut request: Value) -> (Value, Vec<Kind>) {
+    let body = request.to_string();
+    let (spliced, reported) = injector.inject_json(body.as_bytes(), None).unwrap();
+    assert_eq!(injector.inject(&mut request), reported);
+    assert_eq!(serde_json::from_slice::<Value>(&spliced).unwrap(), request);
+    (request, reported.skills().iter().map(|s| s.kind).collect())
+}
+
+#[track_caller]
+fn assert_only_changes(pointer: &str, request: Value) {
+    let (mut injected, _) = inject(&injector(), request.clone());
+    let text = injected.pointer_mut(pointer).unwrap();
+    assert!(text.as_str().unwrap().contains(FACT), "{text}");
+    *text = ASK.into();
+    assert_eq!(injected, request);
+}
+
+#[test]
+fn chat_completions() {
+    let image = json!({ "type": "image_url", "image_url": { "url": "data:," } });
+    let request = json!({ "messages": [
+        { "role": "developer", "content": ASK },
+        { "role": "tool", "tool_call_id": "1", "content": ASK },
+        { "role": "user", "content": [image, { "type": "text", "text": ASK }] },
+    ]});
+    assert_only_changes("/messages/2/content/1/text", request);
+}
+
+#[test]
+fn responses() {
+    let chained = json!({ "previous_response_id": "resp_1", "instructions": ASK, "input": ASK });
+    assert_only_changes("/input", chained);
+    let items = json!({ "input": [
+        { "type": "function_call_output", "call_id": "1", "output": ASK },
+        { "type": "reasoning", "content": [{ "type": "reasoning_text", "text": ASK }] },
+        { "type": "message", "role": "user", "content": [{ "type": "input_text", "text": ASK }] },
+    ]});
+    assert_only_changes("/input/2/content/0/text", items);
+}
+
+#[test]
+fn anthropic() {
+    let text = json!({ "type": "text", "text": ASK, "cache_control": { "type": "ephemeral" } });
+    let result = json!({ "type": "tool_result", "tool_use_id": "1", "content": [text] });
+    let document = json!({ "type": "document", "source": { "type": "text", "data": ASK } });
+    let request = json!({ "system": [text], "messages": [
+        { "role": "user", "content": [result] },
+        { "role": "user", "content": [result, document, text] },
+    ]});
+    assert_only_changes("/messages/1/content/2/text", request);
+}
+
+#[test]
+fn gemini() {
+    let parts = json!([{ "text": ASK }]);
+    let request = json!({ "systemInstruction": { "parts": parts }, "contents": [
+        { "role": "model", "parts": parts },
+        { "parts": parts },
+    ]});
+    assert_only_changes("/contents/1/parts/0/text", request.clone());
+    let count = json!({ "generateContentRequest": request });
+    assert_only_changes("/generateContentRequest/contents/1/parts/0/text", count);
+    let unlisted = json!({ "contents": { "role": "USER", "parts": { "text": ASK } } });
+    assert_only_changes("/contents/parts/text", unlisted);
+}
+
+#[test]
+fn ollama() {
+    let request = json!({ "messages": [{ "role": "User", "content": ASK, "images": ["AAAA"] }] });
+    assert_only_changes("/messages/0/content", request);
+}
+
+#[test]
+fn a_value_of_another_shape_has_no_turns() {
+    for mut value in [
+        json!({ "prompt": ASK }),
+        json!({ "input": [ASK] }),
+        json!(ASK),
+    ] {
+        assert!(value.user_turns().is_empty(), "{value}");
+    }
+}
+
+#[test]
+fn tool_results_after_a_turn_leave_it_the_newest() {
+    let request = json!({ "messages": [
+        { "role": "user", "content": ASK },
+        { "role": "user", "content": [{ "type": "tool_result", "content": "ok" }] },
+    ]});
+    assert_eq!(
+        inject(&injector().last_turn_only(true), request).1,
+        [Kind::Routed]
+    );
+}
+
+#[test]
+fn the_reader_is_seen_in_every_providers_tools() {
+    // Over the turn's budget, the best match is a pointer only if the model can follow one.
+    let skills = Skills::load("tests/wire/skills").unwrap();
+    let injector = Injector::new(skills)
+        .mode(Mode::Instructions)
+        .budgets(1, 9_999);
+    for (name, expected) in [("read_skill_file", Kind::Pointer), ("read", Kind::Routed)] {
+        let tool = json!({ "name": name, "parameters": { "name": "read_skill_file" } });
+        for mut request in [
+            json!({ "tools": [{ "type": "function", "function": tool }] }),
+            json!({ "functions": [tool] }),
+            json!({ "tools": [{ "type": "web_search" }, tool] }),
+            json!({ "tools": [{ "type": "namespace", "name": "skills", "tools": [tool] }] }),
+            json!({ "tools": [{ "functionDeclarations": [tool] }] }),
+            json!({ "tools": { "function_declarations": [tool] } }),
+        ] {
+            request["input"] = ASK.into();
+            assert_eq!(
+                inject(&injector, request.clone()).1,
+                [expected],
+                "{request}"
+            );
+        }
+    }
+}
