@@ -1,0 +1,104 @@
+//! `list`, `show`, and what all commands have in common.
+
+use serde_json::{Value, json};
+
+use crate::user::User;
+
+fn user() -> User {
+    let user = User::new();
+    user.write_skill(
+        "skills/office/minutes",
+        "Take minutes.",
+        "List each decision.",
+    );
+    user.write_skill("skills/plants", "Water the plants.", "Twice a week.");
+    user
+}
+
+#[test]
+fn list_prints_a_plain_line_for_each_skill() {
+    assert_eq!(
+        user().ok("list"),
+        "minutes  Take minutes.\nplants   Water the plants.\n"
+    );
+}
+
+#[test]
+fn list_as_json_has_every_field() {
+    let listed: Value = user().ok("list --json --category office").parse().unwrap();
+    let minutes = json!({
+        "name": "minutes", "title": "minutes", "description": "Take minutes.", "category": "office",
+        "tags": [], "triggers": [], "version": null, "path": "skills/office/minutes/SKILL.md",
+    });
+    assert_eq!(listed, json!([minutes]));
+}
+
+#[test]
+fn show_prints_the_instructions_of_the_first_root_that_has_the_name() {
+    let user = user();
+    user.write_skill("mine/plants", "Water the cacti.", "Once a month.");
+    assert_eq!(user.ok("show plants -d mine -d skills"), "Once a month.\n");
+    assert!(
+        user.fails("show plant", 1)
+            .contains("no skill named `plant`")
+    );
+}
+
+#[test]
+fn an_invalid_skill_fails_a_command_or_is_skipped_aloud() {
+    let user = user();
+    user.write("skills/broken/SKILL.md", "---\nname: broken\n");
+    let errors = user.fails("list", 1);
+    assert!(
+        errors.contains("SKILL.md:1:1") && !errors.contains('\x1b'),
+        "{errors}"
+    );
+
+    let lenient = user.run("list --skip-invalid", "");
+    assert_eq!(
+        String::from_utf8(lenient.stdout).unwrap().lines().count(),
+        2
+    );
+    assert!(
+        String::from_utf8(lenient.stderr)
+            .unwrap()
+            .contains("SKILL.md:1:1")
+    );
+}
+
+#[test]
+fn a_missing_directory_is_named_and_wrong_usage_exits_with_two() {
+    assert!(user().fails("list -d nowhere", 1).contains("`nowhere`"));
+    assert!(
+        user()
+            .fails("list --min-confidence 2", 2)
+            .contains("0 to 1")
+    );
+}
+
+#[test]
+fn a_closed_pipe_ends_a_command_quietly() {
+    let user = user();
+    for arguments in [
+        "list",
+        "list --json",
+        "show plants",
+        "route plants",
+        "check",
+        "completions zsh",
+    ] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let output = user.command(arguments).stdout(writer).output().unwrap();
+        let errors = String::from_utf8_lossy(&output.stderr);
+        assert!(
+            output.status.success() && !errors.contains("pipe"),
+            "{arguments}: {errors}"
+        );
+    }
+}
+
+#[test]
+fn completions_know_the_subcommands() {
+    assert!(User::new().ok("completions fish").contains("route"));
+}

@@ -1,0 +1,4 @@
+//! The `skills` binary, run as a user would.
+
+mod listing;
+mod user;
