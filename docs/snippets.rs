@@ -17,3 +17,8 @@ pages! {
 pages! {
     clients: "clients.md",
 }
+
+#[cfg(all(doctest, feature = "tools"))]
+pages! {
+    tools: "tools.md",
+}

@@ -1,5 +1,6 @@
 //! The `skills` command. Each subcommand is a few calls into the libraries.
 
+mod audit;
 mod commands;
 mod injection;
 mod library;

@@ -66,6 +66,11 @@ impl Fields {
             if text.as_deref() == Some("") {
                 return Err(Rejection::Content(format!("`{field}` cannot be empty")));
             }
+            if text.as_ref().is_some_and(|text| text.contains('\0')) {
+                return Err(Rejection::Content(format!(
+                    "`{field}` holds a NUL character"
+                )));
+            }
         }
         Ok(tidy)
     }

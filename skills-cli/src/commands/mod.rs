@@ -3,8 +3,11 @@
 mod check;
 mod completions;
 mod config;
+mod init;
 mod inject;
 mod list;
+mod mcp;
+mod new;
 mod proxy;
 mod route;
 mod show;
@@ -20,8 +23,11 @@ pub(crate) enum Command {
     Show(show::Args),
     Route(route::Args),
     Inject(inject::Args),
-    Config(config::Args),
     Proxy(proxy::Args),
+    Mcp(mcp::Args),
+    Init(init::Args),
+    New(new::Args),
+    Config(config::Args),
     Completions(completions::Args),
 }
 
@@ -33,6 +39,9 @@ impl Command {
             Self::Show(args) => show::run(args, library),
             Self::Route(args) => route::run(args, library),
             Self::Inject(args) => inject::run(args, library),
+            Self::Mcp(args) => mcp::run(args, library),
+            Self::Init(args) => init::run(args, library),
+            Self::New(args) => new::run(args, library),
             Self::Config(args) => config::run(args),
             Self::Proxy(args) => proxy::run(args, library),
             Self::Completions(args) => completions::run(args),

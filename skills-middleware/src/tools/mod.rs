@@ -24,6 +24,8 @@ pub(crate) mod lookup;
 mod output;
 pub(crate) mod page;
 mod read;
+#[cfg(feature = "rig")]
+mod rig;
 mod run;
 mod toolbox;
 mod write;

@@ -164,7 +164,8 @@ fn arguments_are_taken_as_providers_send_them() {
 fn every_call_is_audited() {
     let log = Arc::new(Mutex::new(Vec::new()));
     let sink = Arc::clone(&log);
-    let tools = Library::new().tools().on_call(move |call| {
+    let library = Library::new();
+    let tools = library.tools().on_call(move |call| {
         let line = format!("{} {:?} {}", call.tool, call.skill, call.outcome);
         sink.lock().unwrap().push(line);
     });

@@ -1,0 +1,65 @@
+//! The reading tools on a library of 978 skills, beside the least that a tool which goes to the
+//! disk must do on each call: list the directory and read its files' times.
+//!
+//! `cargo bench --bench tools --features tools`
+
+mod common;
+
+use std::path::Path;
+use std::time::{Duration, SystemTime};
+use std::{fs, io};
+
+use serde_json::{Value, json};
+use skills_middleware::Skills;
+use skills_middleware::tools::Tools;
+
+use crate::common::{is_wanted, library, medians, queries, table, time};
+
+const SUITE: &str = "salesforce";
+
+fn main() {
+    let root = library(SUITE);
+    let skills = Skills::load(&root).unwrap();
+    let all = skills.snapshot();
+    let reads = all.iter().map(|skill| json!({ "skill": skill.name() }));
+    let listings = |mode: &str| {
+        let call = |query| json!({ "query": query, "mode": mode });
+        queries(SUITE).into_iter().map(call).collect()
+    };
+    let cases: [(_, _, Vec<Value>); 3] = [
+        ("read_skill_file", "", reads.collect()),
+        ("list_skills", ", routed", listings("route")),
+        ("list_skills", ", searching", listings("search")),
+    ];
+
+    let tools = Tools::new(skills);
+    let columns = ["Call", "Ours", "Listing and file times", "Ratio"];
+    table("Tools, from JSON text to JSON text", &columns);
+    for (tool, variant, calls) in cases.into_iter().filter(|(tool, ..)| is_wanted(tool)) {
+        let mut calls = calls.iter().map(Value::to_string).cycle();
+        let [ours, disk] = medians(500, Duration::from_secs(2), || {
+            let arguments = calls.next().unwrap();
+            let ours = time(|| {
+                let output = tools.call(tool, arguments);
+                assert!(!output.is_error(), "{output}");
+                output.to_string()
+            });
+            [ours, time(|| newest_change(&root).unwrap())]
+        });
+        let ratio = disk.div_duration_f64(ours);
+        println!("| `{tool}`{variant} | {ours:.1?} | {disk:.1?} | {ratio:.0}× |");
+    }
+}
+
+fn newest_change(folder: &Path) -> io::Result<SystemTime> {
+    let mut newest = SystemTime::UNIX_EPOCH;
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        newest = newest.max(if entry.file_type()?.is_dir() {
+            newest_change(&entry.path())?
+        } else {
+            entry.metadata()?.modified()?
+        });
+    }
+    Ok(newest)
+}
