@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::fmt::Display;
 use std::io::ErrorKind;
+use std::pin::pin;
 
 use bytes::Bytes;
 use http::header::{self, HeaderValue};
@@ -15,6 +16,10 @@ use super::{MAX_BODY_BYTES, encoding};
 use crate::{Filter, Injector};
 
 pub(super) type BoxError = Box<dyn std::error::Error + Send + Sync>;
+
+/// Most clients read no answer until they have sent their request. If the rest of a body that is
+/// too large went unread, they would see a broken connection in place of the 413.
+const MAX_DISCARDED_BYTES: usize = 4 * MAX_BODY_BYTES;
 
 /// Headers that describe the bytes as they came. A changed body is sent uncompressed.
 const STALE_HEADERS: [&str; 6] = [
@@ -41,14 +46,17 @@ where
 }
 
 async fn read(body: impl Body<Error: Into<BoxError>>) -> Result<Bytes, Refusal> {
-    if body.size_hint().lower() > MAX_BODY_BYTES as u64 {
-        return Err(Refusal::TooLarge);
+    let mut body = pin!(body);
+    if body.size_hint().lower() <= MAX_BODY_BYTES as u64 {
+        match Limited::new(&mut body, MAX_BODY_BYTES).collect().await {
+            Ok(body) => return Ok(body.to_bytes()),
+            Err(error) if error.is::<LengthLimitError>() => {}
+            Err(error) => return Err(Refusal::Interrupted(error)),
+        }
     }
-    match Limited::new(body, MAX_BODY_BYTES).collect().await {
-        Ok(body) => Ok(body.to_bytes()),
-        Err(error) if error.is::<LengthLimitError>() => Err(Refusal::TooLarge),
-        Err(error) => Err(Refusal::Interrupted(error)),
-    }
+    let mut rest = Limited::new(body, MAX_DISCARDED_BYTES);
+    while let Some(Ok(_)) = rest.frame().await {}
+    Err(Refusal::TooLarge)
 }
 
 /// The new body, if it changes.
