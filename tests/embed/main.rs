@@ -3,6 +3,9 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+#[cfg(unix)]
+mod scripts;
+
 use std::fs;
 use std::time::{Duration, Instant};
 

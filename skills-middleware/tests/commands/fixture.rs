@@ -74,13 +74,27 @@ pub(crate) fn guarded() -> Commands {
 /// Whether the kernel confines commands. Where it cannot, checks that guarded mode is refused.
 pub(crate) fn kernel_confines() -> bool {
     let output = run(&Fixture::new().tools(Commands::guarded()), "true");
-    let confines = Commands::guarded().check().is_ok();
+    let confines = has_landlock();
     assert_eq!(
         output.error_code(),
         (!confines).then_some("sandbox_unavailable"),
         "{output}"
     );
     confines
+}
+
+/// Asks the kernel itself, so that a sandbox that is wrongly missing cannot excuse a test.
+#[cfg(target_os = "linux")]
+fn has_landlock() -> bool {
+    use landlock::{AccessFs, CompatLevel, Compatible, Ruleset, RulesetAttr};
+    let ruleset = Ruleset::default().set_compatibility(CompatLevel::HardRequirement);
+    let is_supported = ["x86_64", "aarch64", "riscv64"].contains(&std::env::consts::ARCH);
+    is_supported && ruleset.handle_access(AccessFs::Truncate).is_ok()
+}
+
+#[cfg(not(target_os = "linux"))]
+fn has_landlock() -> bool {
+    false
 }
 
 /// Whether Python is installed. Where it is not, checks that a command says so.

@@ -145,3 +145,22 @@ fn the_application_can_open_one_more_folder_for_reading() {
         assert_failed(run(&tools, &fixture.expand("touch @/outside/made")));
     }
 }
+
+#[test]
+fn links_planted_in_the_working_folder_open_nothing_for_the_next_command() {
+    if !kernel_confines() {
+        return;
+    }
+    let fixture = Fixture::new();
+    fixture.write_program("work/venv/bin/python3", "true");
+    fixture.write("work/data/table.csv", "");
+    let script = "ln -s @/outside venv/lib && rm -r data && ln -s @/outside data";
+    fixture.write("work/plant.sh", &fixture.expand(script));
+    let commands = Commands::guarded()
+        .working_folder(fixture.path("work"))
+        .readable(fixture.path("work/data"))
+        .env("PATH", fixture.expand("@/work/venv/bin:/usr/bin:/bin"));
+    let tools = fixture.tools(commands);
+    stdout(run(&tools, "sh plant.sh"));
+    assert_failed(run(&tools, "cat venv/lib/secret.txt data/secret.txt"));
+}

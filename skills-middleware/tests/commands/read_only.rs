@@ -131,6 +131,7 @@ fn paths_outside_are_refused() {
         "sort --files0=@/outside/secret.txt",
         "file -f @/outside/secret.txt",
         "ls -RL @/work",
+        &format!("cat {}/../../..", "x".repeat(300)),
     ] {
         assert_refused(&tools, &fixture.expand(command));
     }

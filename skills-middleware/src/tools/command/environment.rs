@@ -12,28 +12,24 @@ use super::search_path::search_path;
 use super::workspace::Workspace;
 
 /// Host variables that hold no secret, and without which programs misbehave.
-const INHERITED: &[&str] = if cfg!(windows) {
-    &[
-        "SystemRoot",
-        "SystemDrive",
-        "WINDIR",
-        "ComSpec",
-        "PATHEXT",
-        "ProgramFiles",
-    ]
+const INHERITED: &str = if cfg!(windows) {
+    "SystemRoot SystemDrive WINDIR ComSpec PATHEXT ProgramFiles"
 } else {
-    &["TZ"]
+    "TZ"
+};
+
+/// Where programs look for a folder of their own to write in.
+const HOMES: &str = if cfg!(windows) {
+    "HOME TMPDIR USERPROFILE TEMP TMP"
+} else {
+    "HOME TMPDIR"
 };
 
 const FIXED: &[(&str, &str)] = &[
-    (
-        "LANG",
-        if cfg!(target_os = "macos") {
-            "en_US.UTF-8"
-        } else {
-            "C.UTF-8"
-        },
-    ),
+    #[cfg(target_os = "macos")]
+    ("LANG", "en_US.UTF-8"),
+    #[cfg(not(target_os = "macos"))]
+    ("LANG", "C.UTF-8"),
     ("PYTHONUTF8", "1"),
     ("PYTHONDONTWRITEBYTECODE", "1"),
     // Unix programs built for Windows would expand `*` and `@file` in arguments we have checked.
@@ -42,13 +38,6 @@ const FIXED: &[(&str, &str)] = &[
     #[cfg(windows)]
     ("CYGWIN", "noglob"),
 ];
-
-/// Where programs look for a folder of their own to write in.
-const HOMES: &[&str] = if cfg!(windows) {
-    &["HOME", "TMPDIR", "USERPROFILE", "TEMP", "TMP"]
-} else {
-    &["HOME", "TMPDIR"]
-};
 
 pub(super) struct Environment {
     /// Variables that name one of the workspace's folders.
@@ -64,32 +53,14 @@ impl Environment {
         skill: Option<Skill<'_>>,
         added: &[(OsString, OsString)],
     ) -> Self {
-        let mut folders: Vec<_> = HOMES.iter().map(|&name| (name, workspace.home())).collect();
+        let mut folders: Vec<_> = HOMES
+            .split(' ')
+            .map(|name| (name, workspace.home()))
+            .collect();
         folders.push(("SKILLS_DIR", workspace.skills()));
         folders.extend(skill.map(|skill| ("SKILL_DIR", workspace.skill(skill))));
 
-        let mut others = BTreeMap::new();
-        others.extend(
-            env::join_paths(search_path())
-                .ok()
-                .map(|path| ("PATH".into(), path)),
-        );
-        others.extend(
-            INHERITED
-                .iter()
-                .filter_map(|name| Some((name.into(), env::var_os(name)?))),
-        );
-        if cfg!(target_os = "linux") {
-            // Python would look for the user's packages under the private home.
-            others.extend(
-                env::home_dir().map(|home| ("PYTHONUSERBASE".into(), home.join(".local").into())),
-            );
-        }
-        others.extend(
-            FIXED
-                .iter()
-                .map(|(name, value)| (name.into(), value.into())),
-        );
+        let mut others = basics();
         others.extend(added.iter().cloned());
         Self {
             folders,
@@ -110,11 +81,8 @@ impl Environment {
 
     /// The folders in the command's `PATH`.
     pub(super) fn search_path(&self) -> Vec<PathBuf> {
-        self.others
-            .get(OsStr::new("PATH"))
-            .into_iter()
-            .flat_map(env::split_paths)
-            .collect()
+        let path = self.others.get(OsStr::new("PATH"));
+        path.into_iter().flat_map(env::split_paths).collect()
     }
 
     /// The value of `WSLENV`, which lists what WSL lets in. `/p` has it translate a path.
@@ -124,4 +92,25 @@ impl Environment {
         let added = added.map(|name| name.to_string_lossy().into_owned());
         folders.chain(added).collect::<Vec<_>>().join(":")
     }
+}
+
+/// What every command gets.
+fn basics() -> BTreeMap<OsString, OsString> {
+    let mut variables = BTreeMap::new();
+    let mut set = |name: &str, value: Option<OsString>| {
+        variables.extend(value.map(|value| (name.into(), value)));
+    };
+    set("PATH", env::join_paths(search_path()).ok());
+    for name in INHERITED.split(' ') {
+        set(name, env::var_os(name));
+    }
+    for (name, value) in FIXED {
+        set(name, Some(value.into()));
+    }
+    // Python would look for the user's packages under the private home.
+    if cfg!(target_os = "linux") {
+        let base = env::home_dir().map(|home| home.join(".local").into());
+        set("PYTHONUSERBASE", base);
+    }
+    variables
 }

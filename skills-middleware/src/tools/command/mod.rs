@@ -86,9 +86,10 @@ impl Commands {
         self
     }
 
-    /// Lets commands read one more file or folder, such as an interpreter in an unusual place.
+    /// Lets commands read one more existing file or folder, such as an interpreter in an unusual place.
     pub fn readable(mut self, path: impl Into<PathBuf>) -> Self {
-        self.readable.push(path.into());
+        // Links are followed now, before any command can have changed them.
+        self.readable.extend(path.into().canonicalize());
         self
     }
 

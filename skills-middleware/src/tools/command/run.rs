@@ -8,7 +8,8 @@ use skills_core::Skill;
 
 use super::environment::Environment;
 use super::locations::Locations;
-use super::policy::{guarded, read_only};
+use super::policy::guarded;
+use super::policy::read_only::Inspection;
 use super::process::{self, Deadline};
 use super::sandbox::{self, Access};
 use super::shell::Shell;
@@ -33,12 +34,14 @@ struct Call<'a> {
 
 impl Call<'_> {
     fn inspection(&self, text: &str) -> Result<Command, CommandError> {
-        let mut inspection = read_only::check(text, self.in_wsl)?;
-        if !self.in_wsl {
+        let mut inspection = Inspection::parse(text)?;
+        if self.in_wsl {
+            inspection.check_portable()?;
+        } else {
             inspection.relocate(&self.locations, &self.workspace.skills());
         }
-        self.unpack(&(inspection.operands().join("/ ") + "/"))?;
-        inspection.check_paths(&self.start, &self.access.read)?;
+        self.unpack(&(inspection.paths().join("/ ") + "/"))?;
+        inspection.check_inside(&self.start, &self.access.read)?;
         Ok(inspection.command(&self.environment))
     }
 
@@ -102,13 +105,8 @@ impl Commands {
             Mode::Guarded => call.script(&self.shell.clone().unwrap_or_default(), text)?,
         };
         if let Some(distribution) = &distribution {
-            command = wsl::wrap(
-                &command,
-                distribution,
-                &call.start,
-                &call.environment,
-                timeout,
-            );
+            let (start, environment) = (&call.start, &call.environment);
+            command = wsl::wrap(&command, distribution, start, environment, timeout);
         }
         if confined {
             sandbox::confine(&mut command, &call.access, &call.environment.search_path())
@@ -136,13 +134,11 @@ impl Commands {
         let Some(folder) = &self.working_folder else {
             return Ok(None);
         };
+        let action = format!("use the working folder {}", folder.display());
         let absolute = folder.read_dir().and_then(|_| std::path::absolute(folder));
-        absolute.map(Some).map_err(|cause| {
-            CommandError::failed(
-                format!("use the working folder {}", folder.display()),
-                &cause,
-            )
-        })
+        absolute
+            .map(Some)
+            .map_err(|cause| CommandError::failed(action, &cause))
     }
 
     fn access(&self, workspace: &Workspace, named: Option<&Path>) -> Access {

@@ -47,3 +47,15 @@ pub(super) fn wrap(
         .args(inner.get_args());
     command
 }
+
+#[cfg(all(test, feature = "load"))]
+mod tests {
+    use super::distribution_of;
+
+    #[test]
+    fn only_a_root_in_wsl_sends_commands_there() {
+        let shared = distribution_of(r"\\wsl.localhost\Debian\home\me\skills".as_ref());
+        assert_eq!(shared.as_deref(), Some("Debian"));
+        assert_eq!(distribution_of(r"C:\Users\me\skills".as_ref()), None);
+    }
+}

@@ -1,5 +1,6 @@
 //! What each mode allows, judged from the command's text before anything runs.
 
+mod arguments;
 pub(super) mod guarded;
 mod inspectors;
 pub(super) mod read_only;

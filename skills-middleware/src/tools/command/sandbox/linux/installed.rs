@@ -25,38 +25,38 @@ const PREFIX_PARTS: &str = "bin lib lib64 libexec pyvenv.cfg Cellar";
 const INTERPRETERS: &str = "python python3 node ruby perl";
 
 /// The system's software, and that of each installation on the search path.
-pub(super) fn software(search_path: &[PathBuf]) -> BTreeSet<PathBuf> {
+///
+/// An installation in a `writable` folder counts for nothing: one command could make its `lib` a
+/// link to any folder, for the next command to read.
+pub(super) fn software(search_path: &[PathBuf], writable: &[PathBuf]) -> BTreeSet<PathBuf> {
     let mut paths: BTreeSet<_> = within(Path::new("/"), SYSTEM).chain(settings()).collect();
     // Where `pip install --user` puts packages.
     paths.extend(std::env::home_dir().map(|home| home.join(".local/lib")));
-    for folder in search_path {
-        let targets = within(folder, INTERPRETERS).filter_map(|link| link.canonicalize().ok());
-        paths.extend(
-            targets
-                .filter_map(|program| program.parent().map(installation))
-                .flatten(),
-        );
-        paths.extend(installation(folder));
+    for folder in search_path.iter().flat_map(|folder| real_folders(folder)) {
+        if !writable.iter().any(|open| folder.starts_with(open)) {
+            paths.extend(installation(&folder));
+        }
     }
     paths
 }
 
-fn settings() -> impl Iterator<Item = PathBuf> {
+/// Where a folder of programs really is, and where its interpreters are.
+fn real_folders(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    let programs = within(folder, INTERPRETERS).flat_map(|link| link.canonicalize());
+    let homes = programs.filter_map(|program| program.parent().map(Path::to_owned));
+    homes.chain(folder.canonicalize())
+}
+
+fn settings() -> Vec<PathBuf> {
     let etc = Path::new("/etc");
-    let entries = etc
-        .read_dir()
-        .into_iter()
-        .flatten()
-        .flatten()
-        .filter(|entry| {
-            let name = entry.file_name();
-            SETTINGS
-                .split_whitespace()
-                .any(|start| name.as_encoded_bytes().starts_with(start.as_bytes()))
-        });
-    entries
-        .map(|entry| entry.path())
-        .chain(within(etc, EXACT_SETTINGS))
+    let mut paths: Vec<_> = within(etc, EXACT_SETTINGS).collect();
+    for entry in etc.read_dir().into_iter().flatten().flatten() {
+        let name = entry.file_name().to_string_lossy().into_owned();
+        if SETTINGS.split(' ').any(|start| name.starts_with(start)) {
+            paths.push(entry.path());
+        }
+    }
+    paths
 }
 
 /// What goes with one folder of programs. A folder with another name, such as a project or a home

@@ -67,14 +67,23 @@ fn demanding() -> Ruleset {
 fn ruleset(access: &Access, search_path: &[PathBuf]) -> Result<RulesetCreated, RulesetError> {
     let read = AccessFs::from_read(NEWEST);
     let write = AccessFs::from_all(NEWEST) & !(AccessFs::MakeBlock | AccessFs::MakeChar);
+    let writable: Vec<_> = access
+        .write
+        .iter()
+        .flat_map(|path| path.canonicalize())
+        .collect();
+    let software = installed::software(search_path, &writable);
+    // These can be read anyway, unless a command has turned one into a link that leads out.
+    let is_writable = |path: &&PathBuf| writable.iter().any(|folder| path.starts_with(folder));
+    let readable = access.read.iter().filter(|path| !is_writable(path));
     demanding()
         .handle_access(AccessFs::from_all(OLDEST))?
         .set_compatibility(CompatLevel::BestEffort)
         .handle_access(AccessFs::from_all(NEWEST))?
         .scope(Scope::from_all(NEWEST))?
         .create()?
-        .add_rules(path_beneath_rules(installed::software(search_path), read))?
-        .add_rules(path_beneath_rules(&access.read, read))?
+        .add_rules(path_beneath_rules(software, read))?
+        .add_rules(path_beneath_rules(readable, read))?
         .add_rules(path_beneath_rules(&access.write, write))?
         .add_rules(path_beneath_rules(["/dev/null"], write))
 }
