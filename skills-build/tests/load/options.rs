@@ -1,0 +1,112 @@
+//! `skills.yaml`.
+
+use crate::{Library, assert_has, files, names, skill_file};
+
+fn library(options: &str) -> Library {
+    let library = Library::new();
+    library
+        .skill("office/a")
+        .skill("office/drafts/b")
+        .skill("c")
+        .write("skills.yaml", options);
+    library
+}
+
+#[test]
+fn exclude_and_include_choose_skills_and_exclude_wins() {
+    for (options, expected) in [
+        ("# nothing yet", &["a", "b", "c"][..]),
+        ("exclude: drafts", &["a", "c"]),
+        ("exclude: ['office/drafts/**']", &["a", "c"]),
+        ("exclude: ['office\\drafts\\']", &["a", "c"]),
+        ("exclude: ['./{c,office/a}']", &["b"]),
+        ("exclude: ['c/SKILL.md']", &["a", "b"]),
+        ("include: [office]", &["a", "b"]),
+        ("include: ['office/**']\nexclude: [drafts/]", &["a"]),
+    ] {
+        assert_eq!(names(&library(options).load()), expected, "{options}");
+    }
+}
+
+#[test]
+fn a_misspelt_include_lets_nothing_in() {
+    assert_has(
+        &library("include: [ofice]").errors(),
+        "skills.yaml:1:11: `ofice` matches nothing",
+    );
+}
+
+#[test]
+fn include_brings_back_only_the_files_that_it_names_and_never_a_secret() {
+    let library = library(
+        "exclude: ['*.png']\ninclude: ['**', .env.example, c/.config/a.toml, c/built/**, .env]",
+    );
+    library.write("c/.gitignore", "built\nlocal.txt");
+    for file in [
+        ".env.example",
+        ".config/a.toml",
+        ".config/b.toml",
+        "built/a.js",
+        "built/.hidden",
+        ".env",
+        "local.txt",
+        "a.png",
+    ] {
+        library.write(&format!("c/{file}"), "");
+    }
+    assert_eq!(
+        files(&library.load(), "c"),
+        [".config/a.toml", ".env.example", "built/a.js"]
+    );
+}
+
+#[test]
+fn switches_apply_to_their_root() {
+    let with_warning = |options| {
+        let library = library(options);
+        library.write("d/SKILL.md", skill_file("other", "Do it."));
+        library
+    };
+    assert_eq!(with_warning("strict: no").load().index.len(), 4);
+    assert_has(
+        &with_warning("strict: true").errors(),
+        "differs from its folder",
+    );
+    assert_has(
+        &with_warning("deny-warnings: true").errors(),
+        "`deny-warnings` is on",
+    );
+    assert_eq!(
+        with_warning("deny-warnings: true\nskip-invalid: true")
+            .load()
+            .index
+            .len(),
+        3
+    );
+}
+
+#[test]
+fn bad_options_are_errors_even_in_lenient_mode() {
+    for (options, expected) in [
+        ("skip_invalid: true", "did you mean `skip-invalid`?"),
+        ("roots: [a]", "unknown option `roots`"),
+        ("strict: sometimes", "true or false"),
+        ("include: [../secrets]", "outside the root"),
+        ("include: [/etc/passwd]", "outside the root"),
+        ("exclude: ['~/a']", "outside the root"),
+        ("exclude: ['[a']", "unclosed"),
+        ("exclude: [[a]]", "expected a glob"),
+        ("exclude:\n  - *.png", "skills.yaml:2:5"),
+    ] {
+        let error = library(options)
+            .loader()
+            .skip_invalid(true)
+            .load()
+            .unwrap_err();
+        assert_has(&error.to_string(), expected);
+    }
+    assert_has(
+        &Library::of("Do it.").write("skills.yml", "").errors(),
+        "rename it to `skills.yaml`",
+    );
+}

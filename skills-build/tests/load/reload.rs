@@ -1,0 +1,154 @@
+//! What a watcher calls.
+
+use std::time::Duration;
+use std::{fs, thread};
+
+use skills_build::{Loaded, Loader};
+
+use crate::{Library, assert_has, names, skill_file, summaries};
+
+/// Reloads until every file is old enough for its metadata to vouch for it.
+pub(crate) fn settle(loader: &mut Loader) {
+    for _ in 0..500 {
+        loader.reload();
+        if !loader.is_stale() {
+            return;
+        }
+        thread::sleep(Duration::from_millis(20));
+    }
+    panic!("a library that nothing changes stays stale");
+}
+
+fn instructions(loaded: &Loaded) -> Vec<&str> {
+    loaded
+        .index
+        .skills()
+        .map(|skill| skill.instructions())
+        .collect()
+}
+
+fn loaded_pair() -> (Library, Loader) {
+    let library = Library::new();
+    let mut loader = library.skill("a").skill("a/b").loader();
+    loader.load().unwrap();
+    (library, loader)
+}
+
+#[test]
+fn edits_that_keep_the_size_and_the_date_are_seen() {
+    let (library, mut loader) = loaded_pair();
+    let path = library.path("a/SKILL.md");
+    let date = path.metadata().unwrap().modified().unwrap();
+    for version in (100..200).map(|version| version.to_string()) {
+        library.write("a/SKILL.md", skill_file("a", &version));
+        fs::File::options()
+            .write(true)
+            .open(&path)
+            .unwrap()
+            .set_modified(date)
+            .unwrap();
+        assert!(loader.is_stale());
+        assert_eq!(instructions(&loader.reload())[0], version);
+    }
+}
+
+#[test]
+fn a_half_saved_skill_keeps_its_last_good_version_while_other_edits_apply() {
+    let (library, mut loader) = loaded_pair();
+    for (half, edit) in [
+        ("", "One."),
+        ("---\nname: b\ndescr", "Two."),
+        ("---\nname: b\n---\n", "Three."),
+    ] {
+        library
+            .write("a/b/SKILL.md", half)
+            .write("a/SKILL.md", skill_file("a", edit));
+        let loaded = loader.reload();
+        assert_eq!(instructions(&loaded), [edit, "Do it."]);
+        assert_has(&summaries(&loaded.diagnostics), "skills/a/b/SKILL.md");
+    }
+    fs::remove_dir_all(library.path("a/b")).unwrap();
+    assert_eq!(names(&loader.reload()), ["a"]);
+}
+
+#[test]
+fn an_edit_cannot_take_a_name_but_two_skills_can_swap_theirs() {
+    let (library, mut loader) = loaded_pair();
+    library.write("a/SKILL.md", skill_file("b", "Was a."));
+    let loaded = loader.reload();
+    assert_eq!(instructions(&loaded), ["Do it.", "Do it."]);
+    assert_has(
+        &summaries(&loaded.diagnostics),
+        "skills/a/SKILL.md:2:1: the name `b` is already taken",
+    );
+
+    library.write("a/b/SKILL.md", skill_file("a", "Was b."));
+    assert_eq!(instructions(&loader.reload()), ["Was b.", "Was a."]);
+}
+
+#[test]
+fn broken_options_keep_the_last_good_ones() {
+    let (library, mut loader) = loaded_pair();
+    library.write("skills.yaml", "exclude: [b]");
+    assert_eq!(names(&loader.reload()), ["a"]);
+    let loaded = {
+        library.write("skills.yaml", "exclude: [").skill("c");
+        loader.reload()
+    };
+    assert_eq!(names(&loaded), ["a", "c"]);
+    assert_has(&summaries(&loaded.diagnostics), "skills.yaml:1");
+}
+
+#[test]
+fn a_missing_root_keeps_its_skills_until_it_is_back() {
+    let (library, mut loader) = loaded_pair();
+    fs::remove_dir_all(library.path("")).unwrap();
+    let loaded = loader.reload();
+    assert_eq!(names(&loaded), ["a", "b"]);
+    assert_has(&summaries(&loaded.diagnostics), "does not exist");
+
+    settle(&mut loader);
+    library.skill("c");
+    assert!(loader.is_stale());
+    assert_eq!(names(&loader.reload()), ["c"]);
+}
+
+#[test]
+fn a_remembered_index_stands_in_for_broken_files() {
+    let (library, _) = loaded_pair();
+    let embedded = library.write("a/notes.txt", "Notes.").load().index;
+    for broken in ["a/SKILL.md", "skills.yaml"] {
+        let mut loader = library.write(broken, "---\n[").loader();
+        loader.remember(&embedded);
+        assert!(
+            loader.reload().index.as_bytes() == embedded.as_bytes(),
+            "{broken}"
+        );
+    }
+}
+
+#[test]
+fn every_kind_of_change_is_stale_and_reloads_like_a_fresh_load() {
+    let (library, mut loader) = loaded_pair();
+    for (path, content) in [
+        ("new/deep/SKILL.md", "New."),
+        ("new/deep/skill.json", r#"{"description": "From JSON."}"#),
+        ("a/docs/notes.txt", "One."),
+        ("a/docs/notes.txt", "Two."),
+        ("../.gitignore", "notes.txt"),
+        ("a/docs/SKILL.md", "A part."),
+        ("a/docs/SKILL.md", &skill_file("docs", "A skill.")),
+        ("skills.yaml", "exclude: [new]"),
+    ] {
+        settle(&mut loader);
+        let before = loader.reload().index.fingerprint();
+        library.write(path, content);
+        assert!(loader.is_stale(), "{path}");
+        let after = loader.reload().index.fingerprint();
+        assert_eq!(
+            (after != before, after),
+            (true, library.load().index.fingerprint()),
+            "{path}"
+        );
+    }
+}
