@@ -20,5 +20,6 @@ pages! {
 
 #[cfg(all(doctest, feature = "tools"))]
 pages! {
+    migrating: "migrating.md",
     tools: "tools.md",
 }

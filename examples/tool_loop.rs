@@ -7,12 +7,15 @@ use serde_json::{Value, json};
 use skills_middleware::tools::{Provider, Tools};
 use skills_middleware::{Injector, Mode, skills};
 
+const QUESTION: &str = "Why is this Postgres query so slow?";
+
 fn main() {
     let question = std::env::args().nth(1);
-    let question = question
-        .as_deref()
-        .unwrap_or("Why is this Postgres query so slow?");
+    let answer = agent(question.as_deref().unwrap_or(QUESTION));
+    println!("── The model answers ──\n{answer}");
+}
 
+fn agent(question: &str) -> String {
     let skills = skills!("skills");
     let tools = Tools::new(skills.clone());
     let injector = Injector::from(skills).mode(Mode::Pointers);
@@ -26,14 +29,11 @@ fn main() {
         let reply = model(&request);
         messages.push(reply.clone());
         let Some(calls) = reply["tool_calls"].as_array() else {
-            println!("── The model answers ──\n{}", text(&reply["content"]));
-            return;
+            return text(&reply["content"]).to_owned();
         };
         for call in calls {
-            let (name, arguments) = (
-                text(&call["function"]["name"]),
-                text(&call["function"]["arguments"]),
-            );
+            let name = text(&call["function"]["name"]);
+            let arguments = text(&call["function"]["arguments"]);
             println!("── The model calls ──\n{name} {arguments}\n");
             let output = tools.call(name, arguments).to_string();
             messages.push(json!({ "role": "tool", "tool_call_id": call["id"], "content": output }));
@@ -67,4 +67,10 @@ fn model(request: &Value) -> Value {
 
 fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_default()
+}
+
+#[test]
+fn the_answer_comes_from_a_supporting_file() {
+    let file = include_str!("../skills/engineering/sql-tuning/references/plans.md");
+    assert_eq!(agent(QUESTION), file);
 }

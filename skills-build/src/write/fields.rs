@@ -50,29 +50,15 @@ impl Fields {
                 add_tags.push(tag);
             }
         }
-        let tidy = Self {
+        Ok(Self {
             title: self.title.map(line).filter(|text| !text.is_empty()),
-            description: self.description.map(line),
-            instructions: self.instructions.map(block),
+            description: required("description", self.description.map(line))?,
+            instructions: required("instructions", self.instructions.map(block))?,
             version: self.version.map(line).filter(|text| !text.is_empty()),
             triggers: self.triggers.map(|all| all.into_iter().map(line).collect()),
             add_tags,
             add_examples: self.add_examples.map(block).filter(|text| !text.is_empty()),
-        };
-        for (field, text) in [
-            ("description", &tidy.description),
-            ("instructions", &tidy.instructions),
-        ] {
-            if text.as_deref() == Some("") {
-                return Err(Rejection::Content(format!("`{field}` cannot be empty")));
-            }
-            if text.as_ref().is_some_and(|text| text.contains('\0')) {
-                return Err(Rejection::Content(format!(
-                    "`{field}` holds a NUL character"
-                )));
-            }
-        }
-        Ok(tidy)
+        })
     }
 
     /// A description that is only the body's first paragraph is written down before that goes.
@@ -147,6 +133,16 @@ impl Fields {
         }
         Ok(())
     }
+}
+
+/// For a text that no skill can do without. YAML could carry a NUL, but no reader would show it.
+fn required(field: &str, text: Option<String>) -> Result<Option<String>, Rejection> {
+    let fault = match text.as_deref() {
+        Some("") => "is empty",
+        Some(text) if text.contains('\0') => "holds a NUL character",
+        _ => return Ok(text),
+    };
+    Err(Rejection::Content(format!("`{field}` {fault}")))
 }
 
 pub(super) fn frontmatter(skill: &Definition) -> Json {

@@ -23,7 +23,11 @@ pub(super) fn set(document: &mut Document, key: &str, value: &str) -> Result<(),
     };
     let span = extent(document, &keys, entry, yaml.end);
     let comments = comments(document.text(), span.clone(), &entry.node);
-    document.splice(span, &format!("{key}: {value}{comments}"));
+    // After a plain description, the parser takes ` #word` for more of the text.
+    let needs_quotes =
+        key == "description" && comments.starts_with([' ', '\t']) && !value.starts_with('"');
+    let quote = if needs_quotes { "\"" } else { "" };
+    document.splice(span, &format!("{key}: {quote}{value}{quote}{comments}"));
     Ok(())
 }
 

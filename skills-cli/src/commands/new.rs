@@ -39,6 +39,7 @@ pub(crate) fn run(args: Args, library: &LibraryArgs) -> Result<ExitCode> {
         .skip_invalid(true);
     let roots = loader.roots();
     let root = roots.first().context("no directory was given")?;
+    let is_new = !root.exists();
     fs::create_dir_all(root).with_context(|| format!("cannot create {}", root.display()))?;
 
     let description = format!("Help with {}.", name.replace(['-', '_'], " "));
@@ -54,6 +55,9 @@ pub(crate) fn run(args: Args, library: &LibraryArgs) -> Result<ExitCode> {
         .allow_writes()?
         .call("create_skill", arguments);
     if let Some(reason) = output.json()["error"]["message"].as_str() {
+        if is_new {
+            fs::remove_dir(root)?;
+        }
         bail!("{reason}");
     }
     let skills = skills.snapshot();

@@ -1,4 +1,5 @@
 //! The `skills` binary, run as a user would.
 
 mod listing;
+mod setup;
 mod user;

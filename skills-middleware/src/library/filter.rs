@@ -63,6 +63,12 @@ impl Filter {
         self
     }
 
+    /// In lower case.
+    #[cfg(feature = "tools")]
+    pub(crate) fn named_tags(&self) -> impl Iterator<Item = &str> {
+        self.tags.iter().map(String::as_str)
+    }
+
     pub(crate) fn allows(&self, skill: Skill<'_>) -> bool {
         let is_tagged = |tag: &str| self.tags.contains(&tag.to_lowercase());
         let is_within = |folder: &String| {

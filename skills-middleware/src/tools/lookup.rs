@@ -31,6 +31,8 @@ pub(super) fn skill<'a>(skills: &'a Snapshot, name: &str) -> Result<Skill<'a>, F
 pub(super) fn nearest<'a>(wanted: &str, candidates: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
     let wanted = wanted.to_lowercase().replace(' ', "-");
     let mut near: Vec<_> = candidates
+        // Far too short to be similar, and the comparison costs the product of the lengths.
+        .filter(|candidate| candidate.len() * 2 >= wanted.len())
         .filter_map(|candidate| {
             let lower = candidate.to_lowercase();
             let similarity = strsim::normalized_damerau_levenshtein(&wanted, &lower);

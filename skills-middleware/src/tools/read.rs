@@ -47,13 +47,16 @@ impl ReadSkillFile {
         let skill = lookup::skill(&skills, &self.skill)?;
         let path = self.path.as_deref().filter(|path| !path.is_empty());
         let mut result = match (path, self.section) {
+            // Models that fill in every argument send the default section along with a path.
+            (Some(path), None | Some(Section::Instructions)) => {
+                page::of_text(file(skill, path)?, self.offset)?
+            }
             (Some(_), Some(_)) => {
                 let message = "give `section` or `path`, not both";
                 return Err(Failure::invalid_arguments(message));
             }
-            (Some(path), None) => page::of_text(file(skill, path)?, self.offset)?,
+            (None, None | Some(Section::Instructions)) => overview(skill, self.offset)?,
             (None, Some(section)) => page::of_text(section.of(skill).as_bytes(), self.offset)?,
-            (None, None) => overview(skill, self.offset)?,
         };
         result["skill"] = skill.name().into();
         Ok(result)

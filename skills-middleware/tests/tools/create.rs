@@ -1,5 +1,5 @@
 use serde_json::{Value, json};
-use skills_middleware::{Filter, Skills};
+use skills_middleware::{Filter, Loader, Skills};
 
 use crate::library::{Library, ok, writing};
 
@@ -164,4 +164,42 @@ fn a_view_neither_shadows_nor_writes_outside_itself() {
     let update = json!({"name": "pdf-forms", "title": "Mine"});
     library.refuses(&tools, "update_skill", update, "skill_not_found");
     ok(&tools, "create_skill", tea(json!({"subfolder": "code"})));
+}
+
+#[test]
+fn a_tenant_cannot_tag_its_way_into_another_view() {
+    let library = Library::new();
+    let tools = writing(library.skills().filter(Filter::tags(["git"])));
+    for tags in [json!([]), json!(["git", "pdf"])] {
+        library.refuses(
+            &tools,
+            "create_skill",
+            tea(json!({"tags": tags})),
+            "outside_view",
+        );
+    }
+    let update = json!({"name": "commits", "add_tags": ["pdf"]});
+    library.refuses(&tools, "update_skill", update, "outside_view");
+    ok(&tools, "create_skill", tea(json!({"tags": ["Git"]})));
+}
+
+#[test]
+fn a_strict_root_takes_back_what_it_does_not_accept() {
+    let library = Library::new();
+    library.write("../strict/skills.yaml", "strict: true");
+    let loader = Loader::new(library.root().join("../strict")).allow_empty(true);
+    let tools = writing(Skills::load_with(loader).unwrap());
+    library.refuses(
+        &tools,
+        "create_skill",
+        tea(json!({"tags": ["a"]})),
+        "invalid_skill",
+    );
+    ok(&tools, "create_skill", tea(json!({})));
+    let update = json!({"name": "tea", "add_tags": ["a"]});
+    let error = library.refuses(&tools, "update_skill", update, "invalid_skill");
+    assert!(
+        error["message"].as_str().unwrap().contains("tags"),
+        "{error}"
+    );
 }

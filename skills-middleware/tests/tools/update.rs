@@ -161,3 +161,54 @@ fn real_skills_can_be_updated() {
     }
     assert!(updated > 450, "only {updated} skills loaded");
 }
+
+#[test]
+fn comments_survive_on_any_kind_of_value() {
+    let library = Library::new();
+    let file = |description, tags, version| {
+        format!(
+            "---\n{description}\n# Between.\n{tags}\nmetadata:\n  version: {version} # c\n---\nBody.\n"
+        )
+    };
+    let old = file(
+        "description: | # a\n  # Not a comment.",
+        "tags: ['x #y'] # b",
+        "\"1.0\"",
+    );
+    library.write("tea/SKILL.md", old);
+    let arguments =
+        json!({"name": "tea", "description": "Brew", "add_tags": ["z"], "version": "2"});
+    ok(&library.tools(), "update_skill", arguments);
+    let new = file(
+        "description: \"Brew\" # a",
+        r#"tags: ["x #y", "z"] # b"#,
+        "\"2\"",
+    );
+    assert_eq!(library.read("tea/SKILL.md"), new);
+}
+
+#[test]
+fn examples_join_their_section_of_a_free_body() {
+    let library = Library::new();
+    library.write(
+        "tea/SKILL.md",
+        "Brew.\n\n## Examples\n\nOne.\n\n## Notes\n\nHot.\n",
+    );
+    let tools = library.tools();
+    ok(
+        &tools,
+        "update_skill",
+        json!({"name": "tea", "add_examples": "Two."}),
+    );
+    let read = ok(
+        &tools,
+        "read_skill_file",
+        json!({"skill": "tea", "section": "examples"}),
+    );
+    assert_eq!(read["content"], "One.\n\nTwo.");
+    assert!(
+        library
+            .read("tea/SKILL.md")
+            .ends_with("Two.\n\n## Notes\n\nHot.\n")
+    );
+}

@@ -7,10 +7,11 @@ mod create;
 mod deadline;
 mod root;
 mod update;
+mod view;
 
 use serde_json::{Value, json};
 use skills_build::write::Rejection;
-use skills_core::{Compiler, Definition, Skill};
+use skills_core::Definition;
 
 pub(super) use self::create::CreateSkill;
 use self::deadline::Deadline;
@@ -45,7 +46,7 @@ impl Change<'_> {
         deadline: &Deadline,
     ) -> Result<Value, Failure> {
         let Definition { name, path, .. } = self.skill;
-        self.check_view(skills)?;
+        view::check(self.skill, &skills.snapshot())?;
         let staged = root.stage(path, self.bytes)?;
         deadline.commit()?;
         let new_folders = staged.publish()?;
@@ -70,19 +71,6 @@ impl Change<'_> {
             .map_or("skills are not loaded from that place", |e| e.message());
         let message = format!("this library does not accept `{path}`: {reason}");
         Err(Failure::new("invalid_skill", message))
-    }
-
-    /// A skill written outside the view would be out of the writer's reach, and in someone else's.
-    fn check_view(&self, skills: &Skills) -> Result<(), Failure> {
-        let alone = Compiler::default().compile(&[self.skill]);
-        let skills = skills.snapshot();
-        let allows = |skill: Skill<'_>| skills.filters().iter().all(|filter| filter.allows(skill));
-        if alone.is_ok_and(|index| index.skills().all(allows)) {
-            return Ok(());
-        }
-        let message = "the skill would be outside the part of the library that you can use; \
-                       give it the `subfolder` or `tags` that the listed skills have";
-        Err(Failure::new("outside_view", message))
     }
 
     fn is_served(&self, skills: &Skills) -> bool {
