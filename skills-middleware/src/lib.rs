@@ -55,6 +55,7 @@ pub use skills_core::{Format, Skill};
 /// `house-style` becomes `HouseStyle`, and a name that cannot be a variant gets a prefix: `1099`
 /// becomes `Skill1099`.
 pub use skills_macros::skill_names;
+#[cfg(feature = "http")]
 pub use wire::InvalidRequest;
 
 /// The [`Skills`] that the build script compiled with `skills_build::embed`.

@@ -55,6 +55,7 @@ const TOOL_FIELDS: [&str; 6] = [
 ];
 
 /// The key, if any format reads fields of that name.
+#[cfg(feature = "http")]
 pub(super) fn known_key(key: &str) -> Option<&'static str> {
     ["role", "type", "text", "name"]
         .into_iter()

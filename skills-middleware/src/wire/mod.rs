@@ -4,10 +4,15 @@
 //! tree: a parsed [`serde_json::Value`], or the [`outline`] of a body whose bytes [`splice`] edits.
 
 mod formats;
+#[cfg(feature = "http")]
+mod literal;
+#[cfg(feature = "http")]
 mod outline;
+#[cfg(feature = "http")]
 mod splice;
 mod value;
 
+#[cfg(feature = "http")]
 pub use splice::InvalidRequest;
 
 /// As much of a JSON tree as a format needs.

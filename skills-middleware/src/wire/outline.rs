@@ -3,9 +3,12 @@
 use std::borrow::Cow;
 use std::{fmt, slice};
 
-use serde_core::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde_core::de::{
+    DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor,
+};
 use serde_json::value::RawValue;
 
+use super::literal::{Literal, LossyText};
 use super::{Json, formats};
 
 /// No format looks deeper. What lies below is skipped in a loop, so no nesting can fill the stack.
@@ -30,45 +33,6 @@ impl<'a> Outline<'a> {
     }
 }
 
-/// The rest of the body, from the opening quote of a well-formed string.
-#[derive(Clone, Copy)]
-pub(super) struct Literal<'a>(pub(super) &'a [u8]);
-
-impl<'a> Literal<'a> {
-    /// The string's text, and the length of its source with both quotes.
-    ///
-    /// Half a surrogate pair, which JavaScript leaves when it cuts an emoji, is not an error: one
-    /// such turn would otherwise cost the conversation its skills for good.
-    pub(super) fn decode(self) -> serde_json::Result<(Cow<'a, str>, usize)> {
-        let mut parser = serde_json::Deserializer::from_slice(self.0);
-        let text = parser.deserialize_bytes(LossyText)?;
-        Ok((text, parser.into_iter::<IgnoredAny>().byte_offset()))
-    }
-}
-
-struct LossyText;
-
-impl<'a> Visitor<'a> for LossyText {
-    type Value = Cow<'a, str>;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a string")
-    }
-
-    fn visit_borrowed_bytes<E>(self, bytes: &'a [u8]) -> Result<Self::Value, E> {
-        Ok(lossy(bytes))
-    }
-
-    fn visit_bytes<E>(self, bytes: &[u8]) -> Result<Self::Value, E> {
-        Ok(lossy(bytes).into_owned().into())
-    }
-}
-
-fn lossy(bytes: &[u8]) -> Cow<'_, str> {
-    // The strict check reads a word at a time, and the lossy one a byte.
-    str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed)
-}
-
 /// Outlines one value.
 #[derive(Clone, Copy)]
 struct Outliner<'a> {
@@ -84,22 +48,27 @@ impl<'a> Outliner<'a> {
         Self { rest, depth }
     }
 
-    /// The body from `key` on.
-    fn at(self, key: &str) -> &'a [u8] {
-        &self.rest[key.as_ptr().addr() - self.rest.as_ptr().addr()..]
+    /// The body from `part` on, which the parser lent out of it.
+    fn rest_from(self, part: &str) -> &'a [u8] {
+        &self.rest[part.as_ptr().addr() - self.rest.as_ptr().addr()..]
     }
 
-    fn value_of(self, key: &str) -> Self {
-        let colon = self.at(key)[key.len()..].trim_ascii_start();
-        Self::new(colon.get(1..).unwrap_or(colon), self.depth + 1)
-    }
-}
-
-fn known_key(quoted: &str) -> Option<&'static str> {
-    if quoted.bytes().any(|byte| byte == b'\\') {
-        formats::known_key(&Literal(quoted.as_bytes()).decode().ok()?.0)
-    } else {
-        formats::known_key(&quoted[1..quoted.len() - 1])
+    /// Outlines the value of the field whose key the parser has just read.
+    fn field<A: MapAccess<'a>>(
+        self,
+        key: Cow<'a, str>,
+        map: &mut A,
+    ) -> Result<Outline<'a>, A::Error> {
+        if let Cow::Borrowed(key) = key {
+            let colon = self.rest_from(key)[key.len() + 1..].trim_ascii_start();
+            let value = colon.strip_prefix(b":").unwrap_or(colon);
+            return map.next_value_seed(Self::new(value, self.depth + 1));
+        }
+        // A key with escapes is a copy, so it takes a pass over the value to find its place.
+        let value = self.rest_from(map.next_value::<&RawValue>()?.get());
+        let mut parser = serde_json::Deserializer::from_slice(value);
+        let outline = Self::new(value, self.depth + 1).deserialize(&mut parser);
+        outline.map_err(Error::custom)
     }
 }
 
@@ -125,15 +94,16 @@ impl<'a> Visitor<'a> for Outliner<'a> {
     }
 
     fn visit_map<A: MapAccess<'a>>(self, mut map: A) -> Result<Self::Value, A::Error> {
-        let mut fields = Vec::new();
-        while let Some(key) = map.next_key::<&RawValue>()? {
-            let Some(known) = known_key(key.get()) else {
+        // Room for a role and content, or a type and text.
+        let mut fields = Vec::with_capacity(2);
+        while let Some(key) = map.next_key_seed(LossyText)? {
+            let Some(known) = formats::known_key(&key) else {
                 map.next_value::<IgnoredAny>()?;
                 continue;
             };
             // Of two equal keys the last counts, as it does for the servers that read the request.
             fields.retain(|(earlier, _)| *earlier != known);
-            match map.next_value_seed(self.value_of(key.get()))? {
+            match self.field(key, &mut map)? {
                 Outline::Other => {}
                 value => fields.push((known, value)),
             }

@@ -31,7 +31,7 @@ impl Injector {
         if edits.is_empty() {
             return Ok((Cow::Borrowed(body), injection));
         }
-        Ok((Cow::Owned(splice(body, &parts, &edits)?), injection))
+        Ok((Cow::Owned(splice(body, &parts, &edits)), injection))
     }
 }
 
@@ -66,7 +66,7 @@ fn user_parts<'a>(request: &mut Outline<'a>, body: &[u8]) -> Result<Vec<Part<'a>
     Ok(parts)
 }
 
-fn splice(body: &[u8], parts: &[Part<'_>], edits: &[Edit]) -> serde_json::Result<Vec<u8>> {
+fn splice(body: &[u8], parts: &[Part<'_>], edits: &[Edit]) -> Vec<u8> {
     let added: usize = edits.iter().map(|edit| edit.text.len()).sum();
     let mut spliced = Vec::with_capacity(body.len() + added + added / 4);
     let mut copied = 0;
@@ -77,13 +77,14 @@ fn splice(body: &[u8], parts: &[Part<'_>], edits: &[Edit]) -> serde_json::Result
             Some(addition) => (addition, source.start),
             None => (edit.text.as_str(), source.end),
         };
-        spliced.extend_from_slice(&body[copied..source.start - 1]);
-        serde_json::to_writer(&mut spliced, new)?;
-        spliced.pop(); // The body has its own closing quote.
+        // Skills are often longer than the request, and serde_json escapes a byte at a time.
+        let quoted = json_escape_simd::escape(new);
+        spliced.extend_from_slice(&body[copied..source.start]);
+        spliced.extend_from_slice(&quoted.as_bytes()[1..quoted.len() - 1]);
         copied = resume;
     }
     spliced.extend_from_slice(&body[copied..]);
-    Ok(spliced)
+    spliced
 }
 
 /// Why a body could not be read as a request to a model.
