@@ -21,5 +21,6 @@ pages! {
 #[cfg(all(doctest, feature = "tools"))]
 pages! {
     migrating: "migrating.md",
+    commands: "commands.md",
     tools: "tools.md",
 }

@@ -26,6 +26,7 @@ fn inspection_programs_take_their_usual_options() {
             r"find . \( -name '*.sh' -o -name x \) -type f",
             "./scripts/greet.sh",
         ),
+        ("grep --color -n fig references/words.txt", "3:fig"),
         ("stat SKILL.md", "SKILL.md"),
         ("wc references/words.txt -l", "3"),
         ("sort -k1,1 references/words.txt", "apple\nfig\npear"),

@@ -64,7 +64,7 @@ impl Arguments {
     fn read_long(&mut self, word: &str, words: &mut Words) -> Result<(), CommandError> {
         let option = match word.split_once('=') {
             Some((name, _)) if is_in(self.program.valued, name) => word.to_owned(),
-            None if is_in(self.program.switches, word) => word.to_owned(),
+            _ if is_in(self.program.switches, word) => word.to_owned(),
             _ => format!("{word}={}", self.value_of(word, words.next())?),
         };
         self.options.push(option);

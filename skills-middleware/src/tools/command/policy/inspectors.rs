@@ -51,7 +51,7 @@ pub(super) const INSPECTORS: &[Inspector] = &[
         "ls",
         Operands::Paths,
         "-1 -a -A -d -F -h -i -l -n -p -r -R -s -S -t --all --almost-all --human-readable \
-         --recursive --reverse --group-directories-first",
+         --recursive --reverse --group-directories-first --color=auto --color=never",
         "--sort --time-style",
     ),
     inspector(
@@ -65,10 +65,10 @@ pub(super) const INSPECTORS: &[Inspector] = &[
     inspector(
         "grep",
         Operands::PatternAndPaths,
-        "-a -b -c -E -F -G -h -H -i -I -l -L -n -o -P -q -r -s -v -w -x --count \
+        "-a -b -c -E -F -G -h -H -i -I -l -L -n -o -P -q -r -s -v -w -x --color --color=never --count \
          --extended-regexp --files-with-matches --files-without-match --fixed-strings \
          --ignore-case --invert-match --line-number --only-matching --recursive --word-regexp",
-        "-A -B -C -e -m --after-context --before-context --color --context --exclude \
+        "-A -B -C -e -m --after-context --before-context --context --exclude \
          --exclude-dir --include --max-count --regexp",
     ),
     Inspector {
@@ -117,7 +117,7 @@ pub(super) const INSPECTORS: &[Inspector] = &[
             "diff",
             Operands::Paths,
             "-a -b -B -c -i -N -q -r -s -u -w -y --brief --ignore-all-space --ignore-case \
-             --recursive --side-by-side",
+             --recursive --side-by-side --unified",
             "-C -U --exclude --unified",
         )
     },

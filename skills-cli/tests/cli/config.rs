@@ -2,93 +2,23 @@
 #![cfg(unix)]
 
 use std::fs;
-use std::io::Write;
-use std::path::PathBuf;
-use std::process::{Command, Output, Stdio};
 
-use tempfile::TempDir;
+use crate::user::User;
 
-const FILE: &str = "home/.config/skills/config.toml";
+const FILE: &str = "../home/.config/skills/config.toml";
+const QUERY: &str = "overdue invoice payment reminders";
 
-/// A home folder, a project with skills, and a second library.
-struct User(TempDir);
+/// Has a project with one skill, and a library elsewhere with two.
+fn user() -> User {
+    let user = User::new();
+    user.write_skill("skills/local", "Water the office plants.", "Steps.");
+    user.write_skill("../library/invoices", &format!("Check {QUERY}."), "Steps.");
+    user.write_skill("../library/reminders", &format!("Write {QUERY}."), "Steps.");
+    user
+}
 
-impl User {
-    fn new() -> Self {
-        let user = Self(TempDir::new().unwrap());
-        for (path, description) in [
-            ("project/skills/local", "Water the office plants."),
-            (
-                "library/invoices",
-                "Check overdue invoice payment reminders.",
-            ),
-            (
-                "library/reminders",
-                "Write overdue invoice payment reminders.",
-            ),
-        ] {
-            user.write(
-                &format!("{path}/SKILL.md"),
-                &format!("---\ndescription: {description}\n---\nSteps."),
-            );
-        }
-        user
-    }
-
-    fn path(&self, relative: &str) -> PathBuf {
-        self.0.path().join(relative)
-    }
-
-    fn write(&self, relative: &str, text: &str) {
-        fs::create_dir_all(self.path(relative).parent().unwrap()).unwrap();
-        fs::write(self.path(relative), text).unwrap();
-    }
-
-    fn file(&self) -> String {
-        fs::read_to_string(self.path(FILE)).unwrap()
-    }
-
-    fn run_with(&self, arguments: &str, input: &str) -> Output {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_skills"));
-        command
-            .args(arguments.split(' '))
-            .current_dir(self.path("project"));
-        // A relative configuration folder would be the project's, and must not count.
-        command
-            .env("HOME", self.path("home"))
-            .env("XDG_CONFIG_HOME", ".config");
-        command
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped());
-        let mut child = command.spawn().unwrap();
-        child
-            .stdin
-            .take()
-            .unwrap()
-            .write_all(input.as_bytes())
-            .unwrap();
-        child.wait_with_output().unwrap()
-    }
-
-    #[track_caller]
-    fn answer(&self, arguments: &str, input: &str) -> String {
-        let output = self.run_with(arguments, input);
-        assert!(output.status.success(), "{arguments}: {output:?}");
-        String::from_utf8(output.stdout).unwrap()
-    }
-
-    #[track_caller]
-    fn ok(&self, arguments: &str) -> String {
-        self.answer(arguments, "")
-    }
-
-    #[track_caller]
-    fn fails(&self, arguments: &str, code: i32) -> String {
-        let output = self.run_with(arguments, "");
-        assert_eq!(output.status.code(), Some(code), "{arguments}: {output:?}");
-        String::from_utf8(output.stderr).unwrap()
-    }
+fn saved(user: &User) -> String {
+    fs::read_to_string(user.path(FILE)).unwrap()
 }
 
 const SETTINGS: [(&str, &str); 8] = [
@@ -104,7 +34,7 @@ const SETTINGS: [(&str, &str); 8] = [
 
 #[test]
 fn every_setting_persists_even_when_writers_race_and_can_be_reset() {
-    let user = &User::new();
+    let user = &user();
     let defaults = user.ok("config");
     std::thread::scope(|scope| {
         for (key, value) in SETTINGS {
@@ -123,9 +53,9 @@ fn every_setting_persists_even_when_writers_race_and_can_be_reset() {
 
 #[test]
 fn saved_roots_and_routing_apply_until_a_flag_overrides_them() {
-    let user = User::new();
+    let user = user();
     let selected = |flags: &str| {
-        let query = r#"{"query": "overdue invoice payment reminders"}"#;
+        let query = &format!(r#"{{"query": "{QUERY}"}}"#);
         let answer = user.answer(&format!("route --jsonl{flags}"), query);
         serde_json::from_str::<serde_json::Value>(&answer).unwrap()["selected"]
             .as_array()
@@ -146,7 +76,7 @@ fn saved_roots_and_routing_apply_until_a_flag_overrides_them() {
 
 #[test]
 fn the_saved_distribution_places_wsl_roots() {
-    let user = User::new();
+    let user = user();
     user.ok("config set wsl-distribution Debian");
     assert!(
         user.fails("list -d WSL:/srv", 1)
@@ -160,26 +90,26 @@ fn the_saved_distribution_places_wsl_roots() {
 
 #[test]
 fn comments_unknown_keys_and_a_link_survive() {
-    let user = User::new();
+    let user = user();
     user.write(
-        "dotfiles/config.toml",
+        "../dotfiles/config.toml",
         "# Mine.\nlater = 1\nmax-skills = 2 # small\n\n[table]\nshell = 3\n",
     );
     fs::create_dir_all(user.path(FILE).parent().unwrap()).unwrap();
-    std::os::unix::fs::symlink(user.path("dotfiles/config.toml"), user.path(FILE)).unwrap();
+    std::os::unix::fs::symlink(user.path("../dotfiles/config.toml"), user.path(FILE)).unwrap();
     user.ok("config set max-skills 4");
     assert_eq!(
-        user.file(),
+        saved(&user),
         "# Mine.\nlater = 1\nmax-skills = 4 # small\n\n[table]\nshell = 3\n"
     );
     user.ok("config reset");
-    assert_eq!(user.file(), "# Mine.\nlater = 1\n\n[table]\nshell = 3\n");
+    assert_eq!(saved(&user), "# Mine.\nlater = 1\n\n[table]\nshell = 3\n");
     assert!(user.path(FILE).is_symlink());
 }
 
 #[test]
 fn a_wrong_value_is_a_usage_error_and_saves_nothing() {
-    let user = User::new();
+    let user = user();
     for wrong in [
         "commands yes",
         "max-skills 1.5",
@@ -199,7 +129,7 @@ fn a_wrong_value_is_a_usage_error_and_saves_nothing() {
 
 #[test]
 fn a_broken_file_is_reported_and_kept() {
-    let user = User::new();
+    let user = user();
     for number in 1..=2 {
         let text = format!("max-skills = {number}\nroots = [");
         user.write(FILE, &text);
@@ -226,7 +156,7 @@ fn a_broken_file_is_reported_and_kept() {
 
 #[test]
 fn a_wrong_value_in_the_file_is_named_and_can_be_replaced() {
-    let user = User::new();
+    let user = user();
     user.write(FILE, "commands = 'sometimes'");
     assert!(user.fails("list", 1).contains("off, read-only, guarded"));
     user.ok("config set commands read-only");
@@ -235,18 +165,63 @@ fn a_wrong_value_in_the_file_is_named_and_can_be_replaced() {
 
 #[test]
 fn nothing_in_a_project_changes_a_setting() {
-    let user = User::new();
+    let user = user();
     for path in [
         "config.toml",
         "skills.toml",
         "skills/config.toml",
         ".config/skills/config.toml",
     ] {
-        user.write(&format!("project/{path}"), "commands = 'guarded'");
+        user.write(path, "commands = 'guarded'");
     }
-    assert_eq!(user.ok("config get commands"), "off\n");
-    assert_eq!(
-        user.ok("config path").trim(),
-        user.path(FILE).to_str().unwrap()
+    // A relative configuration folder would be the project's, and must not count.
+    let mut get = user.command("config get commands");
+    let output = get.env("XDG_CONFIG_HOME", ".config").output().unwrap();
+    assert_eq!(output.stdout, b"off\n");
+    assert!(
+        user.ok("config path")
+            .ends_with("/home/.config/skills/config.toml\n")
     );
+}
+
+#[test]
+fn injection_can_be_switched_off_and_on_again_by_a_flag() {
+    let user = user();
+    let request = r#"{"model":"m","messages":[{"role":"user","content":"$local plants"}]}"#;
+    user.ok("config set injection off");
+    assert_eq!(user.answer("inject", request).trim(), request);
+    assert!(
+        user.answer("inject --injection on", request)
+            .contains("Steps.")
+    );
+}
+
+#[test]
+fn check_ignores_the_settings() {
+    let user = user();
+    let before = user.ok("check --json");
+    user.ok("config set roots ../library");
+    assert_eq!(user.ok("check --json"), before);
+    user.write(FILE, "roots = [");
+    assert_eq!(user.ok("check --json"), before);
+}
+
+#[test]
+fn mcp_offers_commands_as_saved_until_a_flag_overrides_it() {
+    let user = user();
+    let session = [
+        r#"{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"test","version":"1"}}}"#,
+        r#"{"jsonrpc":"2.0","method":"notifications/initialized"}"#,
+        r#"{"jsonrpc":"2.0","id":2,"method":"tools/list"}"#,
+        "",
+    ];
+    let offers_commands = |arguments| {
+        let answers = user.answer(arguments, &session.join("\n"));
+        assert!(answers.contains(r#""name":"list_skills""#), "{answers}");
+        answers.contains(r#""name":"run_command""#)
+    };
+    assert!(!offers_commands("mcp"));
+    user.ok("config set commands read-only");
+    assert!(offers_commands("mcp"));
+    assert!(!offers_commands("mcp --commands off"));
 }
