@@ -66,7 +66,12 @@ fn locate(root: &Root, seen: &mut Seen) -> Result<PathBuf, Diagnostic> {
             "name the directory that holds the skills",
         )),
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
-            let help = format!("create `{}`, or correct the path", root.path.display());
+            let help = match crate::WslPath::parse(&root.given) {
+                Some(_) => {
+                    "a root in WSL needs Windows, and a distribution that `wsl --list` shows".into()
+                }
+                None => format!("create `{}`, or correct the path", root.path.display()),
+            };
             Err(error(
                 format!("the skills directory `{shown}` does not exist"),
                 &help,
