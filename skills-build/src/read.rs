@@ -1,5 +1,6 @@
 //! Reads and parses the files that a walk found.
 
+use std::collections::HashSet;
 use std::num::NonZero;
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -156,18 +157,16 @@ impl Outcome {
             return;
         }
         let mut source = Source::new(shown, &skill.source);
-        let mut reported = std::collections::HashSet::new();
-        for (span, path) in parse::local_links(&skill.source) {
-            let is_embedded = skill
+        let is_embedded = |path: &str| {
+            skill
                 .files
-                .binary_search_by(|file| file.path.cmp(&path))
-                .is_ok();
-            if is_embedded
-                || reported.len() == limits::DIAGNOSTICS_PER_FILE
-                || !reported.insert(path.clone())
-            {
-                continue;
-            }
+                .binary_search_by(|file| (*file.path).cmp(path))
+                .is_ok()
+        };
+        let mut links = parse::dangling_links(&skill.source, is_embedded);
+        let mut paths = HashSet::new();
+        links.retain(|(path, _)| paths.insert(path.clone()));
+        for (path, span) in links.into_iter().take(limits::DIAGNOSTICS_PER_FILE) {
             if let Some((_, reason)) = self.left_out().find(|(out, _)| tree::is_within(&path, out))
             {
                 let help = "remove the link, or see what `include` in skills.yaml can bring back";

@@ -3,6 +3,8 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod package;
+
 #[cfg(unix)]
 mod scripts;
 

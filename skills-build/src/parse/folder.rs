@@ -128,7 +128,7 @@ fn read_json(json: &mut Source<'_>) -> Option<Fallback> {
     }
     // JSON is YAML, and that parser knows where each value is.
     let mapping = yaml::parse(json, 0..json.text.len())?;
-    super::check_values(json, &mapping);
+    super::hidden::check_escapes(json, &mapping);
     let fallback = Fallback {
         name: keys::text(json, &mapping, "name"),
         description: keys::prose(json, &mapping, "description"),

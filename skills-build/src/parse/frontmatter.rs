@@ -1,6 +1,6 @@
 //! Finds the frontmatter and the body of a file.
 
-use super::markdown::{prose_lines, skip_comments};
+use super::markdown::skip_comments;
 use super::text::lines;
 use crate::source::{Source, Span};
 
@@ -57,15 +57,25 @@ pub(crate) fn split(source: &mut Source<'_>) -> Option<Layout> {
     })
 }
 
+/// The first few lines, short of any code, where keys would be an example.
+fn top_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let is_fence = |line: &str| {
+        ["```", "~~~"]
+            .iter()
+            .any(|marks| line.trim_start().starts_with(marks))
+    };
+    lines(text)
+        .take(NEAR_THE_TOP)
+        .take_while(move |(_, line)| !is_fence(line))
+}
+
 fn is_dashes(line: &str) -> bool {
     line.starts_with("---") && line.trim_start_matches('-').trim().is_empty()
 }
 
 /// Where the first `---` is: at the top, or under a title if a skill's keys follow it.
 fn opening(text: &str) -> Option<usize> {
-    let (at, line) = prose_lines(text)
-        .take(NEAR_THE_TOP)
-        .find(|(_, line)| is_dashes(line))?;
+    let (at, line) = top_lines(text).find(|(_, line)| is_dashes(line))?;
     let next = text[at + line.len()..].trim_start();
     (at == 0 || is_main_key(next)).then_some(at)
 }
@@ -90,10 +100,7 @@ fn without_frontmatter(source: &mut Source<'_>, top: usize) -> Option<Layout> {
         );
         return None;
     }
-    if let Some((at, _)) = prose_lines(text)
-        .take(NEAR_THE_TOP)
-        .find(|(_, line)| is_main_key(line))
-    {
+    if let Some((at, _)) = top_lines(text).find(|(_, line)| is_main_key(line)) {
         let help = "write the keys as YAML, between two lines that hold only `---`";
         source.error(
             source.line_at(top + at),

@@ -1,8 +1,9 @@
 //! The frontmatter of a `<name>.skill.md`, whose rules are all errors.
 
 use skills_core::Definition;
+use toml_datetime::Datetime;
 
-use super::{date, keys};
+use super::keys;
 use crate::source::{Source, Span};
 use crate::yaml::Mapping;
 
@@ -118,9 +119,9 @@ impl Header<'_, '_> {
 
     fn updated(&mut self) {
         if let Some(updated) =
-            keys::text(self.source, self.mapping, "updated").filter(|text| !date::is_iso_8601(text))
+            keys::text(self.source, self.mapping, "updated").filter(|text| !is_date(text))
         {
-            let message = format!("`updated` is not an ISO 8601 date: `{updated}`");
+            let message = format!("`updated` is not an ISO 8601 date with hyphens:  `{updated}`");
             self.source.error(
                 self.span("updated"),
                 message,
@@ -128,4 +129,10 @@ impl Header<'_, '_> {
             );
         }
     }
+}
+
+/// TOML's dates are ISO 8601's extended format, and their parser is a small crate.
+fn is_date(text: &str) -> bool {
+    text.parse::<Datetime>()
+        .is_ok_and(|parsed| parsed.date.is_some())
 }

@@ -2,7 +2,7 @@
 
 use super::text::lines;
 use crate::source::Source;
-use crate::yaml::Node;
+use crate::yaml::Mapping;
 
 const OVERRIDES: [char; 2] = ['\u{202d}', '\u{202e}'];
 /// These reorder a line too, but text in a right-to-left script has honest uses for them.
@@ -41,16 +41,14 @@ pub(crate) fn check(source: &mut Source<'_>) {
 }
 
 /// Reports hiding characters that are written as escapes, such as `"\u202e"`.
-pub(super) fn check_escapes(source: &mut Source<'_>, node: &Node) {
-    if let Some((_, c)) = node
-        .as_str()
-        .and_then(find)
-        .filter(|_| !source.has_errors())
-    {
-        source.error(node.span.clone(), message(c), "delete the escape");
-    }
-    for child in node.children() {
-        check_escapes(source, child);
+pub(super) fn check_escapes(source: &mut Source<'_>, mapping: &Mapping) {
+    let mut nodes: Vec<_> = mapping.entries.iter().map(|entry| &entry.node).collect();
+    // After an error, the character may be one that `check` has already reported.
+    while let Some(node) = nodes.pop().filter(|_| !source.has_errors()) {
+        if let Some((_, c)) = node.as_str().and_then(find) {
+            source.error(node.span.clone(), message(c), "delete the escape");
+        }
+        nodes.extend(node.children());
     }
 }
 

@@ -1,59 +1,44 @@
 //! Links from a skill's instructions to its own files.
 
-use super::markdown::prose_lines;
+use percent_encoding::percent_decode_str;
+
+use super::markdown;
 use crate::source::Span;
 
-/// The place and the path of each Markdown link, outside code, to a file in the skill's folder.
-pub(crate) fn local_links(text: &str) -> Vec<(Span, String)> {
-    // Most bodies have none, and finding the fences costs more than finding the brackets.
-    if targets(text).next().is_none() {
+/// The path and the place of each link into the skill's folder that is not `is_present`.
+pub(crate) fn dangling_links(text: &str, is_present: impl Fn(&str) -> bool) -> Vec<(String, Span)> {
+    let dangling = |destination: &str| local_path(destination).filter(|path| !is_present(path));
+    // Parsing every body would take most of an unoptimised build script's time.
+    if !text
+        .split(']')
+        .filter_map(likely_destination)
+        .any(|destination| dangling(destination).is_some())
+    {
         return Vec::new();
     }
-    let mut links = Vec::new();
-    for (start, line) in prose_lines(text).filter(|(_, line)| line.contains(']')) {
-        let mut at = start;
-        for (position, piece) in line.split('`').enumerate() {
-            if position % 2 == 0 {
-                links.extend(
-                    targets(piece).map(|(span, path)| (at + span.start..at + span.end, path)),
-                );
-            }
-            at += piece.len() + 1;
-        }
-    }
-    links
+    markdown::links(text)
+        .filter_map(|(destination, span)| Some((dangling(&destination)?, span)))
+        .collect()
 }
 
-fn targets(text: &str) -> impl Iterator<Item = (Span, String)> {
-    let mut next = 0;
-    text.split(']').filter_map(move |piece| {
-        let start = next;
-        next += piece.len() + 1;
-        let (inside, _) = piece
-            .strip_prefix('(')
-            .filter(|_| start > 0)?
-            .split_once(')')?;
-        Some((start + 1..start + 1 + inside.len(), local_path(inside)?))
-    })
+/// What may be a link's destination, at the start of the text after a `]`.
+fn likely_destination(rest: &str) -> Option<&str> {
+    let rest = rest.strip_prefix('(').or_else(|| rest.strip_prefix(": "))?;
+    rest.trim_start_matches('<').split([')', '>', '\n']).next()
 }
 
 fn local_path(destination: &str) -> Option<String> {
-    if destination.contains(':') {
-        return None;
-    }
-    let target = match destination.strip_prefix('<') {
-        Some(enclosed) => enclosed.split('>').next(),
-        None => destination.split_whitespace().next(),
-    }?;
-    let path = target.split(['#', '?']).next()?.trim_start_matches("./");
-    let is_elsewhere =
-        path.starts_with(['/', '~']) || path.starts_with("www.") || path.contains("..");
+    let path = destination
+        .split(['#', '?'])
+        .next()?
+        .trim_start_matches("./");
+    let is_elsewhere = path.contains([':', '@'])
+        || path.starts_with(['/', '~'])
+        || path.starts_with("www.")
+        || path.contains("..");
     // `[text](url)` and `[text]({path})` show the model a format.
     let is_placeholder =
         !path.contains(['.', '/']) || path.contains(['{', '$', '<', '*', '[', '(']);
-    (!is_elsewhere && !is_placeholder).then(|| {
-        percent_encoding::percent_decode_str(path)
-            .decode_utf8_lossy()
-            .into_owned()
-    })
+    (!is_elsewhere && !is_placeholder)
+        .then(|| percent_decode_str(path).decode_utf8_lossy().into_owned())
 }

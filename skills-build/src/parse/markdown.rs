@@ -1,136 +1,133 @@
-//! The little of Markdown's block structure that skills depend on.
-//!
-//! Build scripts run unoptimised, where a full parse of every body would take most of the time.
+//! What skills need from their Markdown. Every span is relative to the text given.
 
-use super::text::{lines, unwrap_lines};
+use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
-/// The lines outside code fences, with their offsets. Each line of a fence counts as blank.
-pub(super) fn prose_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let mut open: Option<Fence<'_>> = None;
-    lines(text).map(move |(at, line)| {
-        match (&open, Fence::starting(line)) {
-            (None, None) => return (at, line),
-            (None, fence) => open = fence,
-            (Some(opening), Some(fence)) if fence.closes(opening) => open = None,
-            (Some(_), _) => {}
+use super::text::unwrap_lines;
+use crate::source::Span;
+
+/// A `#` heading that is not inside a code fence, a list or a quote.
+pub(super) struct Heading {
+    /// Its line, without the end.
+    pub(super) span: Span,
+    pub(super) level: usize,
+    pub(super) title: String,
+}
+
+/// The top-level blocks of `text`.
+fn blocks(text: &str) -> impl Iterator<Item = (Tag<'_>, Span)> {
+    let mut depth = 0;
+    let events = Parser::new_ext(text, Options::ENABLE_TABLES).into_offset_iter();
+    events.filter_map(move |(event, span)| {
+        match event {
+            Event::Start(tag) => {
+                depth += 1;
+                return (depth == 1).then_some((tag, span));
+            }
+            Event::End(_) => depth -= 1,
+            _ => {}
         }
-        (at, "")
+        None
     })
 }
 
-struct Fence<'a> {
-    indent: usize,
-    marks: &'a str,
-    info: &'a str,
-}
-
-impl<'a> Fence<'a> {
-    fn starting(line: &'a str) -> Option<Self> {
-        let text = line.trim_ascii_start();
-        let text = match text.as_bytes() {
-            [b'`' | b'~', ..] => text,
-            [b'-' | b'*' | b'+' | b'0'..=b'9', ..] => list_item(text)?,
-            _ => return None,
+pub(super) fn headings(text: &str) -> Vec<Heading> {
+    // To Markdown, a heading right below `</example>` is part of the HTML; to its author it is not.
+    let without_html = without_tags(text);
+    let heading = |(tag, span): (Tag<'_>, Span)| {
+        let Tag::Heading { level, .. } = tag else {
+            return None;
         };
-        let mark = match text.as_bytes() {
-            [b'`', b'`', b'`', ..] => '`',
-            [b'~', b'~', b'~', ..] => '~',
-            _ => return None,
-        };
-        let info = text.trim_start_matches(mark);
-        let marks = &text[..text.len() - info.len()];
-        (mark == '~' || !info.contains('`')).then_some(Self {
-            indent: line.len() - text.len(),
-            marks,
-            info,
+        let line = text[span.clone()].trim_end();
+        let title = line
+            .strip_prefix('#')?
+            .trim_matches(['#', '*', ':', ' ', '\t']);
+        Some(Heading {
+            span: span.start..span.start + line.len(),
+            level: level as usize,
+            title: title.to_owned(),
         })
+    };
+    blocks(&without_html).filter_map(heading).collect()
+}
+
+/// Disarms HTML tags, but not comments, and moves no byte.
+fn without_tags(text: &str) -> String {
+    text.replace('<', "_").replace("_!--", "<!--")
+}
+
+/// The first run of prose, past any headings, comments, badges, tables and code.
+pub(super) fn first_paragraph(body: &str) -> Option<String> {
+    let body = skip_comments(body);
+    let prose = |(tag, span): (Tag<'_>, Span)| {
+        let is_prose = matches!(tag, Tag::Paragraph | Tag::BlockQuote(_) | Tag::List(_));
+        let text = &body[span];
+        let is_badge = text.trim_start_matches('[').starts_with("![");
+        (is_prose && !is_badge).then(|| unwrap_lines(&format!("\n{text}").replace("\n>", "\n")))
+    };
+    blocks(body).find_map(prose).filter(|text| !text.is_empty())
+}
+
+/// What a list of phrases is made of.
+pub(super) enum Block {
+    /// An item's text, on one line.
+    Item(String),
+    /// A paragraph or code outside the list.
+    Other,
+}
+
+/// The items of the lists in `text`, at any depth, and the text between the lists.
+pub(super) fn list_blocks(text: &str) -> Vec<(Block, Span)> {
+    let mut blocks = Vec::new();
+    let mut depth = 0;
+    for (event, span) in Parser::new(text).into_offset_iter() {
+        match (event, blocks.last_mut()) {
+            (Event::Start(Tag::Item), _) => {
+                depth += 1;
+                blocks.push((Block::Item(String::new()), span));
+            }
+            (Event::End(TagEnd::Item), _) => depth -= 1,
+            (Event::Start(Tag::Paragraph | Tag::CodeBlock(_)), _) if depth == 0 => {
+                blocks.push((Block::Other, span))
+            }
+            (event, Some((Block::Item(item), _))) if depth > 0 => match event {
+                Event::Text(words) | Event::Code(words) => item.push_str(&words),
+                Event::InlineHtml(tag) | Event::Html(tag) if !tag.starts_with("<!--") => {
+                    item.push_str(&tag)
+                }
+                Event::SoftBreak | Event::HardBreak | Event::End(TagEnd::Paragraph) => {
+                    item.push(' ')
+                }
+                _ => {}
+            },
+            _ => {}
+        }
     }
-
-    fn closes(&self, opening: &Self) -> bool {
-        self.marks.starts_with(opening.marks)
-            && self.info.trim().is_empty()
-            && self.indent < opening.indent + 4
-    }
+    blocks
 }
 
-/// The level and text of a `#` heading.
-pub(super) fn heading(line: &str) -> Option<(usize, &str)> {
-    let marked = line.trim_start_matches(' ');
-    let text = marked.trim_start_matches('#');
-    let level = marked.len() - text.len();
-    let is_heading = line.len() - marked.len() < 4
-        && (1..=6).contains(&level)
-        && text.chars().next().is_none_or(char::is_whitespace);
-    is_heading.then(|| (level, text.trim().trim_end_matches('#').trim_end()))
-}
-
-/// The text of a bulleted or numbered item.
-pub(super) fn list_item(line: &str) -> Option<&str> {
-    let line = line.trim_ascii_start();
-    let text = match line.as_bytes().first()? {
-        b'0'..=b'9' => line
-            .trim_start_matches(|c: char| c.is_ascii_digit())
-            .strip_prefix(['.', ')']),
-        _ => line.strip_prefix(['-', '*', '+', '•', '–']),
-    }?;
-    text.chars()
-        .next()
-        .is_none_or(char::is_whitespace)
-        .then(|| text.trim_start())
-}
-
-/// Whether a line is a rule, or the underline of a heading.
-pub(super) fn is_rule(line: &str) -> bool {
-    let line = line.trim();
-    line.len() >= 3
-        && ['-', '=', '*', '_']
-            .iter()
-            .any(|&mark| line.trim_matches([mark, ' ']).is_empty())
+/// The destination of each link and image.
+pub(super) fn links(text: &str) -> impl Iterator<Item = (String, Span)> {
+    Parser::new(text)
+        .into_offset_iter()
+        .filter_map(|(event, span)| match event {
+            Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => {
+                Some((dest_url.into_string(), span))
+            }
+            _ => None,
+        })
 }
 
 /// What follows the blank space and comments at the start of `text`.
 pub(super) fn skip_comments(text: &str) -> &str {
     let mut rest = text.trim_start();
-    let comment = |text: &str, (open, close)| {
-        Some(
-            text.strip_prefix::<&str>(open)?
-                .split_once::<&str>(close)?
-                .1
-                .len(),
-        )
-    };
-    while let Some(left) = [("<!--", "-->"), ("/*", "*/")]
-        .into_iter()
-        .find_map(|marks| comment(rest, marks))
+    while let Some(after) =
+        after_comment(rest, "<!--", "-->").or_else(|| after_comment(rest, "/*", "*/"))
     {
-        rest = rest[rest.len() - left..].trim_start();
+        rest = after.trim_start();
     }
     rest
 }
 
-/// The first run of prose, past any headings, comments, badges, tables and code.
-pub(super) fn first_paragraph(body: &str) -> Option<String> {
-    let mut paragraph = String::new();
-    let mut in_comment = false;
-    for (_, line) in prose_lines(skip_comments(body)) {
-        let text = line.trim().trim_start_matches('>').trim_start();
-        in_comment |= text.starts_with("<!--");
-        let is_markup = ["<", "![", "[![", "|"]
-            .iter()
-            .any(|start| text.starts_with(start));
-        if is_rule(line) && paragraph.lines().count() == 1 && text.starts_with('=') {
-            paragraph.clear();
-        } else if !(in_comment
-            || is_markup
-            || text.is_empty()
-            || is_rule(line)
-            || heading(line).is_some())
-        {
-            paragraph.extend([text, "\n"]);
-        } else if !paragraph.is_empty() {
-            break;
-        }
-        in_comment &= !text.contains("-->");
-    }
-    Some(unwrap_lines(&paragraph)).filter(|text| !text.is_empty())
+fn after_comment<'a>(text: &'a str, open: &str, close: &str) -> Option<&'a str> {
+    Some(text.strip_prefix(open)?.split_once(close)?.1)
 }

@@ -1,6 +1,5 @@
 //! One file's text in, a skill or diagnostics out. Nothing here touches the disk.
 
-mod date;
 mod folder;
 pub(crate) mod frontmatter;
 mod header;
@@ -12,15 +11,17 @@ pub(crate) mod name;
 pub(crate) mod sections;
 mod spec;
 pub(crate) mod text;
+mod triggers;
 
 use std::path::Path;
 
 use skills_core::{CONVERSATION_BUDGET, Definition, Format};
 
 pub(crate) use hidden::can_hide_text;
-pub(crate) use links::local_links;
+pub(crate) use links::dangling_links;
 pub(crate) use text::{lines, unquote, unwrap_lines};
 
+use self::frontmatter::Layout;
 use crate::source::{self, Source};
 use crate::yaml::{self, Mapping};
 use crate::{Diagnostic, Error};
@@ -85,20 +86,15 @@ pub(crate) fn format_of(file_name: &str) -> Option<Format> {
 ///
 /// It looks at lines rather than YAML, so that a mistake in such a skill is reported.
 pub(crate) fn declares_a_skill(text: &str) -> bool {
-    let layout = frontmatter::split(&mut Source::new(Path::new(""), text));
-    let Some(header) = layout.map_or(Some(0..text.len()), |layout| layout.yaml) else {
-        return false;
+    let header = match frontmatter::split(&mut Source::new(Path::new(""), text)) {
+        Some(layout) => &text[layout.yaml.unwrap_or_default()],
+        None => text,
     };
-    let has = |key| {
-        text[header.clone()]
-            .lines()
-            .filter_map(|line| line.split_once(':'))
-            .any(|(written, _)| unquote(written.trim_end()) == key)
-    };
-    let is_description = |line| {
-        markdown::heading(line).is_some_and(|(_, title)| title.eq_ignore_ascii_case("description"))
-    };
-    has("name") && (has("description") || (has("title") && text.lines().any(is_description)))
+    let keys = header.lines().filter_map(|line| line.split_once(':'));
+    let keys: Vec<_> = keys.map(|(key, _)| unquote(key.trim_end())).collect();
+    let has = |key| keys.iter().any(|written| written.eq_ignore_ascii_case(key));
+    let has_section = || text.to_lowercase().contains("## description");
+    has("name") && (has("description") || (has("title") && has_section()))
 }
 
 /// The skill, unless it has errors, and all that is to be said about it.
@@ -130,16 +126,19 @@ fn definition(source: &mut Source<'_>, input: &Input<'_>) -> Option<Definition> 
         );
         return None;
     };
+    if source.text.trim().is_empty() {
+        source.error(
+            0..0,
+            "the file is empty",
+            "write the skill's frontmatter and instructions, or delete the file",
+        );
+        return None;
+    }
     hidden::check(source);
     let layout = frontmatter::split(source)?;
-    let mut mapping = match layout.yaml.clone() {
-        Some(span) if input.strict => yaml::parse(source, span)?,
-        Some(span) => yaml::parse_forgiving(source, span)?,
-        None => Mapping::default(),
-    };
-    check_values(source, &mapping);
+    let mut mapping = read_keys(source, &layout, input.strict)?;
     let frontmatter = mapping.to_json().to_string();
-    keys::check_for_body(source, &mapping);
+
     if !input.strict || format == Format::Sections {
         keys::correct_spelling(source, &mut mapping);
     }
@@ -167,10 +166,15 @@ fn definition(source: &mut Source<'_>, input: &Input<'_>) -> Option<Definition> 
     })
 }
 
-fn check_values(source: &mut Source<'_>, mapping: &Mapping) {
-    for entry in &mapping.entries {
-        hidden::check_escapes(source, &entry.node);
-    }
+fn read_keys(source: &mut Source<'_>, layout: &Layout, strict: bool) -> Option<Mapping> {
+    let mapping = match layout.yaml.clone() {
+        Some(span) if strict => yaml::parse(source, span)?,
+        Some(span) => yaml::parse_forgiving(source, span)?,
+        None => Mapping::default(),
+    };
+    hidden::check_escapes(source, &mapping);
+    keys::check_for_body(source, &mapping);
+    Some(mapping)
 }
 
 fn check_budget(source: &mut Source<'_>, instructions: &str, body: usize) {

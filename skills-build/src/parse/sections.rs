@@ -3,14 +3,14 @@
 use skills_core::{Definition, Format};
 
 use super::frontmatter::Layout;
-use super::text::{lines, trim_block, unquote};
-use super::{header, markdown};
+use super::markdown::{self, Heading};
+use super::text::{lines, trim_block};
+use super::{header, triggers};
 use crate::source::{Source, Span};
 use crate::suggest::near_miss;
 use crate::yaml::Mapping;
 
 const TITLES: [&str; 4] = ["Description", "Triggers", "Instructions", "Examples"];
-const MAX_TRIGGERS: usize = 10;
 
 pub(crate) struct Section {
     pub(crate) title: &'static str,
@@ -39,10 +39,15 @@ pub(super) fn parse(source: &mut Source<'_>, layout: &Layout, mapping: &Mapping)
 
 pub(crate) fn split(source: &mut Source<'_>, body: Span) -> Vec<Section> {
     let mut sections: Vec<Section> = Vec::new();
-    for (heading, level, text) in headings(source.text, &body) {
+    for Heading {
+        span: heading,
+        level,
+        title: text,
+    } in headings(source.text, &body)
+    {
         let known = TITLES
             .into_iter()
-            .find(|title| level == 2 && title.eq_ignore_ascii_case(text));
+            .find(|title| level == 2 && title.eq_ignore_ascii_case(&text));
         let Some(title) = known else { continue };
         if sections.iter().any(|section| section.title == title) {
             let help = "merge the two, or put this one in a code fence if it is an example";
@@ -61,20 +66,13 @@ pub(crate) fn split(source: &mut Source<'_>, body: Span) -> Vec<Section> {
     sections
 }
 
-/// The place, level and text of each heading in `body`.
-pub(crate) fn headings<'a>(
-    text: &'a str,
-    body: &Span,
-) -> impl Iterator<Item = (Span, usize, &'a str)> + use<'a> {
-    let start = body.start;
-    markdown::prose_lines(&text[body.clone()]).filter_map(move |(at, line)| {
-        let (level, title) = markdown::heading(line)?;
-        Some((
-            start + at..start + at + line.len(),
-            level,
-            title.trim_end_matches(':').trim_end(),
-        ))
-    })
+/// The headings of `body`, placed in the whole `text`.
+fn headings(text: &str, body: &Span) -> Vec<Heading> {
+    let mut headings = markdown::headings(&text[body.clone()]);
+    for Heading { span, .. } in &mut headings {
+        *span = body.start + span.start..body.start + span.end;
+    }
+    headings
 }
 
 struct Body<'a, 'b> {
@@ -100,9 +98,7 @@ impl<'b> Body<'_, 'b> {
         };
         let opening =
             markdown::skip_comments(&self.source.text[self.span.start..first.heading.start]);
-        let is_prose = |line: &str| {
-            !line.trim().is_empty() && !markdown::is_rule(line) && markdown::heading(line).is_none()
-        };
+        let is_prose = |line: &str| line.contains(char::is_alphanumeric) && !line.starts_with('#');
         if let Some((at, _)) = lines(opening).find(|(_, line)| is_prose(line)) {
             let line = self
                 .source
@@ -143,11 +139,14 @@ impl<'b> Body<'_, 'b> {
                 .source
                 .error(heading, format!("`## {title}` is empty"), help);
         }
-        let mut headings = headings(self.source.text, &self.span);
-        let (span, help) = match headings
-            .find(|(_, _, text)| *text == title || near_miss(text, &[title]).is_some())
+        let is_near = |heading: &Heading| {
+            heading.title == title || near_miss(&heading.title, &[title]).is_some()
+        };
+        let (span, help) = match headings(self.source.text, &self.span)
+            .into_iter()
+            .find(is_near)
         {
-            Some((span, ..)) => (span, format!("did you mean `## {title}`?")),
+            Some(heading) => (heading.span, format!("did you mean `## {title}`?")),
             None => (
                 self.source.line_at(self.span.start),
                 format!("add a line `## {title}`, outside any code fence"),
@@ -158,57 +157,13 @@ impl<'b> Body<'_, 'b> {
     }
 
     fn triggers(&mut self) -> Vec<String> {
-        let Some((heading, content)) = self.find("Triggers") else {
-            self.report_missing("Triggers");
-            return Vec::new();
-        };
-        let mut triggers = Vec::new();
-        for (span, item) in self.items(content) {
-            let phrase = unquote(&item).trim();
-            header::check_length(self.source, span, "this trigger", phrase, 100);
-            triggers.extend(Some(phrase.to_owned()).filter(|phrase| !phrase.is_empty()));
-        }
+        let section = self.find("Triggers");
+        let triggers = section
+            .map(|(heading, content)| triggers::parse(self.source, heading, content))
+            .unwrap_or_default();
         if triggers.is_empty() {
             self.report_missing("Triggers");
-        } else if triggers.len() > MAX_TRIGGERS {
-            let message = format!(
-                "`## Triggers` has {} phrases, over the limit of {MAX_TRIGGERS}",
-                triggers.len()
-            );
-            self.source
-                .error(heading, message, "keep the most distinctive ones");
         }
         triggers
-    }
-
-    /// The items of a list, each with its wrapped lines joined.
-    fn items(&mut self, content: Span) -> Vec<(Span, String)> {
-        let mut items: Vec<(Span, String)> = Vec::new();
-        for (at, line) in lines(&self.source.text[content.clone()]) {
-            let span = content.start + at..content.start + at + line.len();
-            if markdown::skip_comments(line).is_empty()
-                || markdown::is_rule(line)
-                || markdown::heading(line).is_some()
-            {
-                continue;
-            }
-            match (markdown::list_item(line), items.last_mut()) {
-                (Some(text), _) => items.push((span, text.trim_end().to_owned())),
-                (None, Some((above, text)))
-                    if above.end + 1 == span.start && !line.starts_with(['-', '*']) =>
-                {
-                    above.end = span.end;
-                    text.extend([" ", line.trim()]);
-                }
-                // A lead-in such as "Use this when the user says:".
-                (None, _) if line.trim_end().ends_with(':') => {}
-                (None, _) => self.source.warn(
-                    span,
-                    "this line is not an item of the list, so it is no trigger",
-                    "start it with `- `",
-                ),
-            }
-        }
-        items
     }
 }

@@ -16,7 +16,7 @@ pub(crate) use options::Options;
 pub(crate) use stamp::{Seen, Stamp};
 pub(crate) use walk::discover;
 
-use crate::{Diagnostic, LeftOut, Reason};
+use crate::{Diagnostic, LeftOut, Reason, limits};
 
 /// One directory of a library.
 #[derive(Clone, Debug)]
@@ -89,12 +89,10 @@ impl Found {
         }
     }
 
-    pub(crate) fn bytes(&self) -> u64 {
-        self.supporting
-            .iter()
-            .fold(self.file.stamp.length, |sum, file| {
-                sum.saturating_add(file.stamp.length)
-            })
+    /// The most that reading it takes.
+    fn bytes(&self) -> u64 {
+        let supporting: u64 = self.supporting.iter().map(|file| file.stamp.length).sum();
+        supporting + self.file.stamp.length.min(limits::SKILL_FILE_BYTES)
     }
 }
 

@@ -49,7 +49,7 @@ fn ambiguous_keys_are_refused_at_their_line() {
 #[test]
 fn broken_files_are_refused_at_their_line() {
     let cases: [(&[u8], _); 11] = [
-        (b"", ":1:1: the skill has no instructions"),
+        (b"", ":1:1: the file is empty"),
         (
             b"---\nname: a\n---\n \n",
             ":3:1: the skill has no instructions",

@@ -70,6 +70,8 @@ fn other_headings_and_fenced_ones_belong_to_their_section() {
         "````md\n```\n## Examples\n```\n````",
         "1. ```\n   ## Examples\n   ```",
         "```inline``` is no fence",
+        "<example>\nA tag does not hide the next heading.\n</example>",
+        "<!--\n## Examples\n-->",
     ] {
         let skill = parse(&CLEAN.replace("List each decision.", inside)).unwrap();
         assert_eq!(
@@ -140,7 +142,6 @@ fn updated_is_an_iso_8601_date() {
     let is_accepted = |date: &str| parse(&with_key(&format!("updated: {date}"))).is_ok();
     for date in [
         "2024-02-29",
-        "20260131",
         "2026-01-31T09:30:00.250Z",
         "2026-01-31 09:30-05:00",
     ] {

@@ -122,7 +122,7 @@ fn a_link_to_a_file_that_is_not_embedded_is_a_warning() {
         .warnings();
     assert_has(
         &warnings,
-        "SKILL.md:9:12: the linked file `refs/gone.md` does not exist",
+        "SKILL.md:9:5: the linked file `refs/gone.md` does not exist",
     );
     assert_has(
         &warnings,

@@ -1,5 +1,6 @@
 //! The `skills` binary, run as a user would.
 
+mod check;
 mod config;
 mod listing;
 mod setup;
