@@ -48,14 +48,15 @@ FILES = {
     "pdf-forms/references/field types.md": b"Text, choice and signature.\n",
     "pdf-forms/assets/logo.png": LOGO,
     "pdf-forms/.env": b"KEY=secret\n",
-    # These three load, but the extension accepts none of them as written.
+    # These four load, but the extension accepts none of them as written.
     "commits.skill.md": SECTIONS.encode(),
     "bare/SKILL.md": b"Summarise meeting notes.\n\nKeep it short.\n",
     "odd/SKILL.md": b"---\nname: odd_name\ndescription: Use when: odd\n---\nBe odd.\n",
+    "lore/SKILL.md": b"---\nname: lore\ndescription: Team history.\nera: old\nera: old\n"
+    b"user-invocable: false\n---\nFounded in a shed.\n",
+    # Only a user may pick this one.
     "deploy/SKILL.md": b"---\nname: deploy\ndescription: Ship it.\n"
     b"disable-model-invocation: true\n---\nRun the release.\n",
-    "lore/SKILL.md": b"---\nname: lore\ndescription: Team history.\n"
-    b"user-invocable: false\n---\nFounded in a shed.\n",
 }
 READ_TOOLS = ["list_skills", "read_skill_file", "list_skill_files"]
 

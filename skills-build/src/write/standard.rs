@@ -67,8 +67,9 @@ fn unambiguous_keys(text: &str) -> Option<Json> {
     let span = frontmatter::split(&mut source)?.yaml?;
     let is_fenced = &text[..span.start] == "---\n" && text[span.end..].starts_with("---\n");
     let keys = yaml::parse(&mut source, span)?;
-    (is_fenced && !keys.entries.iter().any(|entry| is_ambiguous(&entry.node)))
-        .then(|| keys.to_json())
+    let is_clear = source.diagnostics.is_empty()
+        && !keys.entries.iter().any(|entry| is_ambiguous(&entry.node));
+    (is_fenced && is_clear).then(|| keys.to_json())
 }
 
 /// We keep `1.10` and `yes` as text, where others see a number and a boolean.
