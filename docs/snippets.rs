@@ -11,6 +11,7 @@ macro_rules! pages {
 pages! {
     embedding: "embedding.md",
     injection: "injection.md",
+    writing_skills: "writing-skills.md",
 }
 
 #[cfg(all(doctest, feature = "clients"))]
