@@ -6,11 +6,11 @@ use super::text::unwrap_lines;
 use crate::source::Span;
 
 /// A `#` heading that is not inside a code fence, a list or a quote.
-pub(super) struct Heading {
+pub(crate) struct Heading {
     /// Its line, without the end.
-    pub(super) span: Span,
-    pub(super) level: usize,
-    pub(super) title: String,
+    pub(crate) span: Span,
+    pub(crate) level: usize,
+    pub(crate) title: String,
 }
 
 /// The top-level blocks of `text`.

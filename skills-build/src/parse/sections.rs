@@ -67,7 +67,7 @@ pub(crate) fn split(source: &mut Source<'_>, body: Span) -> Vec<Section> {
 }
 
 /// The headings of `body`, placed in the whole `text`.
-fn headings(text: &str, body: &Span) -> Vec<Heading> {
+pub(crate) fn headings(text: &str, body: &Span) -> Vec<Heading> {
     let mut headings = markdown::headings(&text[body.clone()]);
     for Heading { span, .. } in &mut headings {
         *span = body.start + span.start..body.start + span.end;

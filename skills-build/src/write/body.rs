@@ -68,9 +68,10 @@ fn section(document: &Document, title: &str) -> Result<Option<Span>, Rejection> 
 
 /// In a body of free form, any heading of the same or a higher level ends the section.
 fn free_examples(text: &str, body: Span) -> Option<Span> {
-    let mut headings = sections::headings(text, &body).filter(|(_, level, _)| *level <= 2);
-    let (heading, ..) = headings.find(|(_, _, title)| title.eq_ignore_ascii_case(EXAMPLES))?;
-    Some(heading.end..headings.next().map_or(body.end, |(next, ..)| next.start))
+    let headings = sections::headings(text, &body).into_iter();
+    let mut major = headings.filter(|heading| heading.level <= 2);
+    let heading = major.find(|heading| heading.title.eq_ignore_ascii_case(EXAMPLES))?;
+    Some(heading.span.end..major.next().map_or(body.end, |next| next.span.start))
 }
 
 /// Replaces the text in `span`, and keeps the blank lines around it.
