@@ -9,6 +9,7 @@ macro_rules! pages {
 
 #[cfg(doctest)]
 pages! {
+    readme: "../README.md",
     embedding: "embedding.md",
     injection: "injection.md",
     writing_skills: "writing-skills.md",

@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use skills_build::WslPath;
-use skills_middleware::{Filter, IntoRoots, Loader, Skills};
+use skills_middleware::{Filter, IntoRoots, LoadError, Loader, Skills};
 
+use crate::progress;
 use crate::settings::{DEFAULT_ROOT, Settings, confidence, distribution};
 
 #[derive(clap::Args)]
@@ -63,13 +64,17 @@ impl LibraryArgs {
     }
 
     pub(crate) fn load(&self) -> Result<Skills> {
-        let saved = Settings::saved()?;
-        Ok(self.configure(Skills::load_with(self.loader_over(&saved))?, &saved))
+        self.open(Skills::load_with)
     }
 
     pub(crate) fn watch(&self) -> Result<Skills> {
+        self.open(Skills::watch_with)
+    }
+
+    fn open(&self, read: fn(Loader) -> Result<Skills, LoadError>) -> Result<Skills> {
         let saved = Settings::saved()?;
-        Ok(self.configure(Skills::watch_with(self.loader_over(&saved))?, &saved))
+        let skills = progress::show("reading skills", || read(self.loader_over(&saved)))?;
+        Ok(self.configure(skills, &saved))
     }
 
     fn configure(&self, mut skills: Skills, saved: &Settings) -> Skills {

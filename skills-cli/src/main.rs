@@ -5,6 +5,7 @@ mod commands;
 mod injection;
 mod library;
 mod output;
+mod progress;
 mod running;
 mod settings;
 
