@@ -49,9 +49,7 @@ def responses(url: str, messages: Messages, stream: bool) -> Reply:
     }
     if stream:
         events = list(api.create(**request, stream=True))
-        text = "".join(
-            e.delta for e in events if e.type == "response.output_text.delta"
-        )
+        text = "".join(e.delta for e in events if e.type == "response.output_text.delta")
         usage = next(e.response.usage for e in events if e.type == "response.completed")
     else:
         reply = api.create(**request)

@@ -69,9 +69,7 @@ def check_cache(api: Api, proxy: str) -> None:
     for text, fact in TURNS:
         messages.append(user(text))
         reply = api(proxy, messages, False)
-        print(
-            f"{api.__name__}: {reply.cached_tokens} of {reply.prompt_tokens} tokens cached"
-        )
+        print(f"{api.__name__}: {reply.cached_tokens} of {reply.prompt_tokens} tokens cached")
         assert fact in reply.text, reply.text
         assert earlier <= reply.cached_tokens < reply.prompt_tokens
         earlier = reply.prompt_tokens

@@ -40,10 +40,7 @@ def add_tokenizer(writer: gguf.GGUFWriter, folder: Path) -> None:
     writer.add_tokenizer_pre("smollm")
     writer.add_token_list(tokens)
     writer.add_token_types(
-        [
-            gguf.TokenType.CONTROL if t in special else gguf.TokenType.NORMAL
-            for t in tokens
-        ]
+        [gguf.TokenType.CONTROL if t in special else gguf.TokenType.NORMAL for t in tokens]
     )
     writer.add_add_bos_token(False)
     gguf.SpecialVocab(folder, load_merges=True).add_to_gguf(writer)
@@ -57,11 +54,7 @@ def widen(bfloat16: bytes, shape: list[int]) -> NDArray[np.float32]:
 
 def interleave(weights: NDArray[np.float32], heads: int) -> NDArray[np.float32]:
     """llama.cpp rotates neighbouring rows of a head, where the checkpoint pairs its halves."""
-    return (
-        weights.reshape(heads, 2, -1, weights.shape[1])
-        .swapaxes(1, 2)
-        .reshape(weights.shape)
-    )
+    return weights.reshape(heads, 2, -1, weights.shape[1]).swapaxes(1, 2).reshape(weights.shape)
 
 
 def add_tensors(writer: gguf.GGUFWriter, folder: Path, config: Any) -> None:

@@ -1,12 +1,12 @@
 //! 200 clients stream through the proxy for a minute: `cargo bench -p skills-cli --bench soak`.
 //!
-//! Fails on any wrong answer, or if the proxy's memory grows once it is warm. Linux only.
+//! `-- 300` runs it for that many seconds. Fails on any wrong answer, or if the proxy's memory grows once it is warm. Linux only.
 
 #[path = "../tests/proxy/harness.rs"]
 mod harness;
 
 use std::time::{Duration, Instant};
-use std::{fs, io};
+use std::{env, fs, io};
 
 use axum::Router;
 use axum::body::{Body, to_bytes};
@@ -22,7 +22,6 @@ use harness::{Proxy, QUESTION, SKILLS, serve};
 
 const CLIENTS: usize = 200;
 const SAMPLES: u32 = 12;
-const SAMPLE_EVERY: Duration = Duration::from_secs(5);
 
 const EVENT: &str = "data: {\"choices\":[{\"delta\":{\"content\":\"token\"}}]}\n\n";
 const EVENTS: usize = 10;
@@ -71,19 +70,21 @@ async fn main() {
     let upstream = serve(Router::new().fallback(model)).await;
     let proxy = Proxy::start(&mut Proxy::command(SKILLS, &upstream));
     let url = format!("http://{}/v1/responses", proxy.address);
-    let end = Instant::now() + SAMPLE_EVERY * SAMPLES;
+    let seconds = env::args().find_map(|argument| argument.parse().ok());
+    let duration = Duration::from_secs(seconds.unwrap_or(60));
+    let (end, interval) = (Instant::now() + duration, duration / SAMPLES);
     let clients: JoinSet<_> = (0..CLIENTS)
         .map(|id| client(id, url.clone(), end))
         .collect();
 
     let mut memory = Vec::new();
     for _ in 0..SAMPLES {
-        sleep(SAMPLE_EVERY).await;
+        sleep(interval).await;
         memory.push(resident_kb(proxy.process.id()));
     }
     let requests: usize = clients.join_all().await.into_iter().sum();
     println!("{requests} streams from {CLIENTS} clients, with no error");
-    println!("resident KB every {SAMPLE_EVERY:?}: {memory:.0?}");
+    println!("resident KB every {interval:?}: {memory:.0?}");
     let (middle, last) = (memory[memory.len() / 2 - 1], memory[memory.len() - 1]);
     assert!(last <= middle * TOLERANCE, "memory grew");
 }

@@ -2,6 +2,7 @@
 
 mod check;
 mod config;
+mod inject;
 mod listing;
 mod setup;
 mod user;

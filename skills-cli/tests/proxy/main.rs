@@ -1,10 +1,11 @@
-//! `skills proxy` and `skills inject`, run as a user runs them.
+//! `skills proxy`, run as a user runs it.
 
 mod forwarding;
 mod harness;
-mod inject;
 mod lifetime;
 mod refusals;
+#[cfg(not(windows))]
+mod tls;
 
 use axum::Router;
 use axum::body::{Body, to_bytes};

@@ -3,6 +3,7 @@
 mod client;
 mod guard;
 mod relay;
+mod report;
 mod upstream;
 
 use std::io;
@@ -18,12 +19,12 @@ use axum::serve::ListenerExt;
 use clap::error::ErrorKind;
 use skills_middleware::HttpSkillsLayer;
 use tokio::net::TcpListener;
+use tokio::runtime;
 use tokio::sync::oneshot;
-use tracing_subscriber::filter::{LevelFilter, Targets};
-use tracing_subscriber::prelude::*;
 
 use self::guard::Guard;
-use self::relay::{Relay, log};
+use self::relay::Relay;
+use self::report::{log, log_library_events};
 use self::upstream::Upstream;
 use crate::injection::InjectArgs;
 use crate::library::LibraryArgs;
@@ -84,18 +85,12 @@ pub(crate) fn run(args: Args, library: &LibraryArgs) -> Result<ExitCode> {
         upstream,
         client: client::new()?,
     };
-    tokio::runtime::Runtime::new()?.block_on(serve(args.listen, Arc::new(relay)))?;
+    // Handing a request from thread to thread takes longer than all the work done on it.
+    let runtime = runtime::Builder::new_current_thread()
+        .enable_all()
+        .build()?;
+    runtime.block_on(serve(args.listen, Arc::new(relay)))?;
     Ok(ExitCode::SUCCESS)
-}
-
-/// Prints reloads and warnings. Injections get a shorter line of the proxy's own.
-fn log_library_events() {
-    let events = Targets::new()
-        .with_target("skills_middleware", LevelFilter::WARN)
-        .with_target("skills_middleware::reload", LevelFilter::INFO);
-    let lines = tracing_subscriber::fmt().without_time().with_target(false);
-    let lines = lines.log_internal_errors(false).with_writer(io::stderr);
-    lines.finish().with(events).init();
 }
 
 async fn serve(address: SocketAddr, relay: Arc<Relay>) -> Result<()> {

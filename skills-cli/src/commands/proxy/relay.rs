@@ -1,26 +1,22 @@
 //! One request's way through the proxy.
 
 use std::convert::Infallible;
-use std::io::{self, Write};
 use std::sync::Arc;
 
 use axum::Json;
 use axum::body::Body;
 use axum::extract::Request;
 use axum::http::header::{CONNECTION, EXPECT, HOST};
-use axum::http::{HeaderMap, HeaderName, HeaderValue, StatusCode, Version};
+use axum::http::{HeaderMap, StatusCode, Version};
 use axum::response::{IntoResponse, Response};
-use percent_encoding::{CONTROLS, utf8_percent_encode};
 use serde_json::json;
 use skills_middleware::{HttpSkillsLayer, Injection};
 use tower::{Layer, ServiceExt, service_fn};
 
 use super::client::Client;
 use super::guard::Guard;
+use super::report::{self, log};
 use super::upstream::Upstream;
-
-/// The response header that names the skills of the newest user turn.
-const SKILLS: HeaderName = HeaderName::from_static("x-skills");
 
 /// Headers about one connection, which a proxy does not pass on (RFC 9110, section 7.6.1).
 const HOP_BY_HOP: [&str; 8] = [
@@ -67,10 +63,9 @@ impl Relay {
 
     async fn forward(self: Arc<Self>, request: Request) -> Result<Response, Infallible> {
         let injection = request.extensions().get::<Injection>();
-        let injection = injection.filter(|injection| !injection.is_empty());
-        let names = injection.and_then(header_value);
-        if let Some(injection) = injection {
-            log(&summary(request.uri().path(), injection));
+        let names = injection.and_then(report::header);
+        if let Some(injection) = injection.filter(|injection| !injection.is_empty()) {
+            report::log_injection(request.uri().path(), injection);
         }
         let mut response = match self.client.request(request).await {
             Ok(response) => response.map(Body::new),
@@ -82,9 +77,7 @@ impl Relay {
         };
         *response.version_mut() = Version::HTTP_11;
         strip_hop_by_hop(response.headers_mut());
-        if let Some(names) = names {
-            response.headers_mut().insert(SKILLS, names);
-        }
+        response.headers_mut().extend(names);
         Ok(response)
     }
 }
@@ -97,33 +90,9 @@ fn strip_hop_by_hop(headers: &mut HeaderMap) {
     }
 }
 
-/// Names may be in any script, and a header in ASCII alone.
-fn header_value(injection: &Injection) -> Option<HeaderValue> {
-    let skills = injection.skills().iter();
-    let names: Vec<_> = skills
-        .map(|skill| utf8_percent_encode(&skill.name, CONTROLS).to_string())
-        .collect();
-    names.join(", ").try_into().ok()
-}
-
-/// Takes the path alone, since a query can hold a key.
-fn summary(path: &str, injection: &Injection) -> String {
-    let skills = injection.skills().iter();
-    let skills: Vec<_> = skills
-        .map(|skill| format!("{} ({}, {:.2})", skill.name, skill.kind, skill.confidence))
-        .collect();
-    let size = injection.size();
-    format!("{path}: {}; {size} characters", skills.join(", "))
-}
-
 /// An error in the shape that OpenAI's and Anthropic's clients both show to their users.
 fn failure(status: StatusCode, message: &str) -> Response {
     log(&format!("error: {message}"));
     let error = json!({ "error": { "type": "proxy_error", "message": message } });
     (status, Json(error)).into_response()
-}
-
-/// One write for the whole line. A closed log is no reason to fail a request.
-pub(super) fn log(line: &str) {
-    let _ = io::stderr().write_all(format!("{line}\n").as_bytes());
 }

@@ -1,0 +1,54 @@
+//! What the proxy tells its operator and its clients.
+
+use std::io::{self, Write};
+
+use axum::http::{HeaderName, HeaderValue};
+use percent_encoding::{CONTROLS, utf8_percent_encode};
+use skills_middleware::Injection;
+use tracing_subscriber::filter::{LevelFilter, Targets};
+use tracing_subscriber::prelude::*;
+
+/// The response header that names the skills, if any. Names may be in any script, but a header is
+/// ASCII.
+pub(super) fn header(injection: &Injection) -> Option<(HeaderName, HeaderValue)> {
+    let skills = injection.skills().iter();
+    let names: Vec<_> = skills
+        .map(|skill| utf8_percent_encode(&skill.name, CONTROLS).to_string())
+        .collect();
+    let value = names.join(", ").try_into().ok()?;
+    (!names.is_empty()).then_some((HeaderName::from_static("x-skills"), value))
+}
+
+/// Takes the path alone, since a query can hold a key.
+pub(super) fn log_injection(path: &str, injection: &Injection) {
+    let skills = injection.skills().iter();
+    let mut added: Vec<_> = skills
+        .map(|skill| format!("{} ({}, {:.2})", skill.name, skill.kind, skill.confidence))
+        .collect();
+    added.extend(injection.has_catalog().then(|| "the catalog".to_owned()));
+    let line = format!(
+        "{path}: {}; {} characters",
+        added.join(", "),
+        injection.size()
+    );
+    // The request goes out first, and the line is written while the upstream works.
+    tokio::spawn(async move {
+        tokio::task::yield_now().await;
+        log(&line);
+    });
+}
+
+/// Prints reloads and warnings. Injections get a shorter line of the proxy's own.
+pub(super) fn log_library_events() {
+    let events = Targets::new()
+        .with_target("skills_middleware", LevelFilter::WARN)
+        .with_target("skills_middleware::reload", LevelFilter::INFO);
+    let lines = tracing_subscriber::fmt().without_time().with_target(false);
+    let lines = lines.log_internal_errors(false).with_writer(io::stderr);
+    lines.finish().with(events).init();
+}
+
+/// One write for the whole line. A closed log is no reason to fail a request.
+pub(super) fn log(line: &str) {
+    let _ = io::stderr().write_all(format!("{line}\n").as_bytes());
+}

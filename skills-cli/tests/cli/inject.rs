@@ -1,0 +1,37 @@
+//! `skills inject`.
+
+use crate::user::User;
+
+fn user() -> User {
+    let user = User::new();
+    user.write_skill("skills/gate", "Opens the garden gate.", "Push hard.");
+    user
+}
+
+#[test]
+fn a_match_gains_its_skill() {
+    let request = r#"{"messages": [{"role": "user", "content": "Open the garden gate"}]}"#;
+    assert!(user().answer("inject", request).contains("Push hard."));
+}
+
+#[test]
+fn with_no_match_the_output_is_the_input() {
+    let request = "{ \"z\": 1.0,\r\n\"input\": \"my cat is sick\" }";
+    assert_eq!(user().answer("inject", request), request);
+}
+
+#[test]
+fn other_input_is_an_error() {
+    for (input, cause) in [
+        (
+            "Open the gate",
+            "not JSON: expected value at line 1 column 1",
+        ),
+        ("", "not JSON"),
+        (r#"{"prompt": "hi"}"#, "no conversation"),
+    ] {
+        let output = user().run("inject", input);
+        assert_eq!((output.status.code(), output.stdout.len()), (Some(1), 0));
+        assert!(String::from_utf8(output.stderr).unwrap().contains(cause));
+    }
+}
