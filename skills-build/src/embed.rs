@@ -15,7 +15,7 @@ const MAX_WARNINGS: usize = 10;
 /// Relative roots start at the package's `Cargo.toml`. Cargo runs the script again when a file in
 /// them is added, edited or deleted. A root's options are in its `skills.yaml`.
 ///
-/// If a skill is invalid, this prints every problem and exits, which fails the build.
+/// If a skill is invalid or a case in `cases.jsonl` fails, this prints every problem and exits, which fails the build.
 ///
 /// ```no_run
 /// // In the `main` of build.rs:
@@ -36,7 +36,7 @@ fn try_embed(roots: Vec<PathBuf>) -> Result<(), String> {
     let package = cargo_path("CARGO_MANIFEST_DIR")?;
     let handoff = Handoff::new(&package, &roots);
     let mut loader = Loader::new(roots).relative_to(&package);
-    let mut loaded = loader.load().map_err(|error| error.to_string())?;
+    let mut loaded = loader.check().map_err(|error| error.to_string())?;
     packaging::check(&package, &loader, &mut loaded).map_err(|error| error.to_string())?;
 
     let blob = cargo_path("OUT_DIR")?.join(handoff.index_variable());

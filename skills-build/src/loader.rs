@@ -4,12 +4,12 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use skills_core::{Compiler, Definition, Index, Skill, SupportingFile};
+use skills_core::{Compiler, Index};
 
 use crate::library::{self, Report};
 use crate::shelf::{Policy, Served, Shelf};
 use crate::tree::{Root, Seen};
-use crate::{Diagnostic, Error, IntoRoots, LeftOut, roots};
+use crate::{Diagnostic, Error, IntoRoots, LeftOut, roots, routing};
 
 /// Loads a library from one or more roots, and loads it again at the cost of what has changed.
 ///
@@ -104,7 +104,7 @@ impl Loader {
             if let Some(shelf) = self.shelves.get_mut(skill.root()) {
                 shelf
                     .served
-                    .insert(skill.path().to_owned(), Arc::new(definition(skill)));
+                    .insert(skill.path().to_owned(), Arc::new(skill.into()));
             }
         }
     }
@@ -117,7 +117,7 @@ impl Loader {
             .collect()
     }
 
-    /// Where the roots are. [`Skill::root`] is a position in this list.
+    /// Where the roots are. [`Skill::root`](skills_core::Skill::root) is a position in this list.
     pub fn roots(&self) -> Vec<PathBuf> {
         self.shelves
             .iter()
@@ -157,6 +157,29 @@ impl Loader {
             }),
             None => Err(Error::new(report.diagnostics)),
         }
+    }
+
+    /// Loads the library as a build does: also runs the cases in each root's `cases.jsonl`, and
+    /// warns of skills that routing cannot keep apart.
+    ///
+    /// # Errors
+    ///
+    /// As [`load`](Self::load), and with every case that fails.
+    pub fn check(&mut self) -> Result<Loaded, Error> {
+        let mut loaded = self.load()?;
+        let mut report = Report::default();
+        routing::check(
+            &loaded.index,
+            &self.compiler,
+            &self.shelves,
+            self.policy,
+            &mut report,
+        );
+        loaded.diagnostics.append(&mut report.diagnostics);
+        if report.has_failed {
+            return Err(Error::new(loaded.diagnostics));
+        }
+        Ok(loaded)
     }
 
     /// Applies every valid change. An invalid skill, or a root that has gone, keeps its last good
@@ -251,33 +274,5 @@ impl fmt::Debug for Loaded {
             .field("skills", &self.index.len())
             .field("diagnostics", &self.diagnostics)
             .finish_non_exhaustive()
-    }
-}
-
-fn definition(skill: Skill<'_>) -> Definition {
-    let file = |(path, bytes): (&str, &[u8])| SupportingFile {
-        path: path.to_owned(),
-        bytes: bytes.to_owned(),
-    };
-    Definition {
-        name: skill.name().to_owned(),
-        title: skill.title().to_owned(),
-        description: skill.description().to_owned(),
-        when_to_use: skill.when_to_use().to_owned(),
-        category: skill.category().to_owned(),
-        folder: skill.folder().to_owned(),
-        tags: skill.tags().map(str::to_owned).collect(),
-        triggers: skill.triggers().map(str::to_owned).collect(),
-        version: skill.version().to_owned(),
-        instructions: skill.instructions().to_owned(),
-        examples: skill.examples().to_owned(),
-        format: skill.format(),
-        hidden_from_model: skill.hidden_from_model(),
-        hidden_from_mentions: skill.hidden_from_mentions(),
-        root: skill.root(),
-        path: skill.path().to_owned(),
-        frontmatter: skill.frontmatter().to_owned(),
-        source: skill.source().to_owned(),
-        files: skill.files().map(file).collect(),
     }
 }

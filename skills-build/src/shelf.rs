@@ -82,17 +82,29 @@ impl Shelf {
             options.deny_warnings,
             &mut diagnostics,
         );
-        if options.deny_warnings {
-            diagnostics.iter_mut().for_each(Diagnostic::deny);
-        }
-        let may_skip = (policy.skip_invalid || options.skip_invalid) && tree.unreadable != [""];
-        report.has_failed |= !may_skip && diagnostics.iter().any(Diagnostic::is_error);
-        report.diagnostics.append(&mut diagnostics);
+        report.has_failed |= tree.unreadable == [""];
+        self.report(diagnostics, policy, report);
         if self.options.is_some() {
             served
         } else {
             self.served.clone()
         }
+    }
+
+    /// Adds problems to `report` as this root's options would have them.
+    pub(crate) fn report(
+        &self,
+        mut diagnostics: Vec<Diagnostic>,
+        policy: Policy,
+        report: &mut Report,
+    ) {
+        let options = self.options.as_ref();
+        if options.is_some_and(|options| options.deny_warnings) {
+            diagnostics.iter_mut().for_each(Diagnostic::deny);
+        }
+        let may_skip = policy.skip_invalid || options.is_some_and(|options| options.skip_invalid);
+        report.has_failed |= !may_skip && diagnostics.iter().any(Diagnostic::is_error);
+        report.diagnostics.append(&mut diagnostics);
     }
 
     fn read(&mut self, skills: Vec<Found>, strict: bool) {

@@ -32,6 +32,12 @@ pub(crate) fn pair(first: u64, second: u64) -> u64 {
     mix(first.wrapping_mul(ODD) ^ second)
 }
 
+/// The hash of two hashes, in either order.
+#[inline(always)]
+pub(crate) fn unordered(one: u64, other: u64) -> u64 {
+    mix(one.wrapping_add(other))
+}
+
 /// Adds a long text to a hash, eight bytes at a time.
 pub(crate) fn content(seed: u64, mut bytes: &[u8]) -> u64 {
     let mut state = pair(seed, bytes.len() as u64);

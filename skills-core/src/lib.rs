@@ -27,14 +27,17 @@ mod route;
 mod table;
 mod text;
 
-pub use compile::{Compiler, TooLarge};
+pub use compile::{Compiler, TooLarge, analysis::Field};
 pub use definition::{CONVERSATION_BUDGET, Definition, Format, SupportingFile};
 pub use handoff::Handoff;
 pub use index::{Index, InvalidIndex, Skill, SkillId, Subset, View};
-pub use route::{Candidate, Decision, Routing};
+pub use route::{Candidate, Decision, Likeness, Reason, Routing};
 
 /// What the programs that generate this crate's tables need. Not a stable interface.
 #[doc(hidden)]
 pub mod tuning {
-    pub use crate::text::lexicon::build as build_lexicon;
+    pub use crate::compile::weights::Weights;
+    pub use crate::route::evidence::{Evidence, MATCH_FEATURES, RUNNER_UP_FEATURES};
+    pub use crate::route::network::{HIDDEN, Network};
+    pub use crate::text::lexicon::{build_common, build_foreign};
 }

@@ -1,19 +1,19 @@
 //! A hash table that is written once and read in place.
 //!
-//! A bucket holds eight four-byte checks, then their eight values. The high half of a key picks
+//! A bucket holds eight checks, then their eight values. The high half of a key picks
 //! the bucket and the low half is its check; a full bucket spills into the next.
 
 const SLOTS: usize = 8;
-const CHECKS: usize = SLOTS * 4;
 /// Entries to a bucket, on average.
 const LOAD: usize = 6;
 
-/// Maps well-mixed hashes to values of `N` bytes.
+/// Maps well-mixed hashes to values of `N` bytes. Shorter checks, of `C` bytes, save space, but
+/// then about one absent key in 2^(8C − 4) is found.
 #[derive(Clone, Copy)]
-pub(crate) struct Table<'a, const N: usize>(pub(crate) &'a [u8]);
+pub(crate) struct Table<'a, const N: usize, const C: usize = 4>(pub(crate) &'a [u8]);
 
-impl<const N: usize> Table<'_, N> {
-    const BUCKET: usize = CHECKS + SLOTS * N;
+impl<const N: usize, const C: usize> Table<'_, N, C> {
+    const BUCKET: usize = SLOTS * (C + N);
 
     /// The bytes of a table of distinct `keys` and their `values`.
     pub(crate) fn build(keys: &[u64], values: &[[u8; N]]) -> Vec<u8> {
@@ -27,8 +27,8 @@ impl<const N: usize> Table<'_, N> {
             }
             let (start, slot) = (bucket * Self::BUCKET, filled[bucket] as usize);
             filled[bucket] += 1;
-            let (check_at, value_at) = (start + slot * 4, start + CHECKS + slot * N);
-            bytes[check_at..check_at + 4].copy_from_slice(&check(key).to_le_bytes());
+            let (check_at, value_at) = (start + slot * C, start + SLOTS * C + slot * N);
+            bytes[check_at..check_at + C].copy_from_slice(&check::<C>(key));
             bytes[value_at..value_at + N].copy_from_slice(value);
         }
         bytes.into()
@@ -39,17 +39,17 @@ impl<const N: usize> Table<'_, N> {
         let buckets = self.0.len() / Self::BUCKET;
         let mut at = home(key, buckets);
         for _ in 0..buckets {
-            let (checks, values) = self.0[at * Self::BUCKET..][..Self::BUCKET].split_at(CHECKS);
-            let checks = checks.as_chunks::<4>().0;
+            let (checks, values) = self.0[at * Self::BUCKET..][..Self::BUCKET].split_at(SLOTS * C);
+            let checks = checks.as_chunks::<C>().0;
             // Comparing all eight without a branch is faster than stopping at the match.
             let mut matches = 0_u32;
             for (slot, stored) in checks.iter().enumerate() {
-                matches |= u32::from(u32::from_le_bytes(*stored) == check(key)) << slot;
+                matches |= u32::from(*stored == check(key)) << slot;
             }
             if matches != 0 {
                 return Some(values.as_chunks().0[matches.trailing_zeros() as usize]);
             }
-            if checks[SLOTS - 1] == [0; 4] {
+            if checks[SLOTS - 1] == [0; C] {
                 break;
             }
             at = if at + 1 == buckets { 0 } else { at + 1 };
@@ -65,6 +65,9 @@ fn home(key: u64, buckets: usize) -> usize {
 
 /// Never zero, which marks an empty slot.
 #[inline(always)]
-fn check(key: u64) -> u32 {
-    key as u32 | 1
+fn check<const C: usize>(key: u64) -> [u8; C] {
+    *(key | 1)
+        .to_le_bytes()
+        .first_chunk()
+        .expect("a check is part of a key")
 }

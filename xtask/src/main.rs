@@ -1,14 +1,25 @@
-//! Generates the router's word table from the `vocab.txt` of bert-base-uncased.
+//! Generates the router's word tables and fits its coefficients. See docs/routing.md.
 
-fn main() -> std::io::Result<()> {
-    let vocabulary = std::fs::read_to_string(std::env::args().nth(2).unwrap_or_default())?;
-    let words: Vec<&str> = (vocabulary.lines().skip_while(|&word| word != "the"))
-        .filter(|word| word.bytes().all(|byte| byte.is_ascii_lowercase()))
-        .collect();
-    let letters = "a i s t m d".split(' ');
-    let words: Vec<&str> = letters.chain(words).collect();
-    std::fs::write(
-        "skills-core/src/text/lexicon.bin",
-        skills_core::tuning::build_lexicon(&words),
-    )
+mod confidence;
+mod lexicon;
+mod suite;
+mod train;
+mod trials;
+mod weights;
+
+use anyhow::{Result, bail};
+
+const USAGE: &str = "usage, from the top of the repository: cargo run --release -p xtask -- TASK
+  lexicon VOCAB GLOSSES   write the word tables, from bert-base-uncased's vocab.txt and glosses.py
+  weights SUITES          print the best ranking weights, and their scores on each suite left out
+  confidence SUITES       write fitted.rs, and print its scores, also on each suite left out";
+
+fn main() -> Result<()> {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["lexicon", vocabulary, glosses] => lexicon::write(vocabulary.as_ref(), glosses.as_ref()),
+        ["weights", suites] => weights::fit(&suite::read_all(suites.as_ref())?),
+        ["confidence", suites] => confidence::fit(&suite::read_all(suites.as_ref())?),
+        _ => bail!(USAGE),
+    }
 }

@@ -35,7 +35,7 @@ impl Walk<'_> {
     fn visit(&mut self, folder: &Folder, entry: &Entry) {
         let path = folder.path_of(entry);
         match entry.kind {
-            _ if path == options::FILE_NAME => {}
+            _ if path == options::FILE_NAME || path == crate::Case::FILE_NAME => {}
             _ if self.is_excluded(&path, entry) => self.leave_out(&path, Reason::Excluded),
             _ if names::is_foreign_folder(&entry.lower_name) => {
                 self.leave_out(&path, Reason::Litter)

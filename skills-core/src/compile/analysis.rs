@@ -1,91 +1,152 @@
 //! Counts the terms of one skill, field by field.
 
+use std::fmt;
+
 use crate::interner::Interner;
-use crate::text::lexicon::Term;
+use crate::text::lexicon::{self, Entry};
+use crate::text::phrase::Phrase;
 use crate::text::sentences;
-use crate::text::words::{self, Link};
+use crate::text::words::{self, Link, Word};
 use crate::{Definition, hash};
 
-pub(super) const FIELDS: usize = 3;
-const NAME: usize = 0;
-const DESCRIPTION: usize = 1;
-const BODY: usize = 2;
+/// A part of a skill that routing reads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Field {
+    /// The name, the title and the name of the folder.
+    Name,
+    /// The description, `when_to_use`, tags and triggers.
+    Description,
+    /// What other skills' descriptions send to this one: "For invoices, see billing."
+    Referral,
+    /// The instructions.
+    Instructions,
+}
 
-/// All that the index needs from a skill's text. It does not depend on the other skills.
+pub(crate) const FIELDS: [Field; 4] = [
+    Field::Name,
+    Field::Description,
+    Field::Referral,
+    Field::Instructions,
+];
+
+impl fmt::Display for Field {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Name => "name",
+            Self::Description => "description",
+            Self::Referral => "referral",
+            Self::Instructions => "instructions",
+        })
+    }
+}
+
+/// All that the index needs from a skill's text.
 #[derive(Clone, Default)]
-pub(super) struct Analysis {
-    pub(super) terms: Box<[u64]>,
+pub(crate) struct Analysis {
+    pub(crate) terms: Box<[u64]>,
     /// For each term, how often it occurs in each field.
-    pub(super) counts: Box<[[u8; FIELDS]]>,
+    pub(crate) counts: Box<[[u8; FIELDS.len()]]>,
     /// The number of words in each field.
-    pub(super) lengths: [u32; FIELDS],
+    pub(super) lengths: [u32; FIELDS.len()],
+    pub(super) triggers: Box<[Phrase]>,
 }
 
 /// A hash of everything that [`Analyser::analyse`] reads.
-pub(super) fn key(skill: &Definition) -> u64 {
-    let texts = [
-        &skill.name,
-        &skill.title,
-        &skill.folder,
-        &skill.description,
-        &skill.when_to_use,
-        &skill.instructions,
-    ];
-    let seed = hash::pair(skill.tags.len() as u64, skill.hidden_from_model.into());
-    let texts = texts.into_iter().chain(&skill.tags).chain(&skill.triggers);
-    texts.fold(seed, |state, text| hash::content(state, text.as_bytes()))
+pub(super) fn key(skill: &Definition, referrals: &str) -> u64 {
+    let Definition {
+        name,
+        title,
+        folder,
+        description,
+        when_to_use,
+        instructions,
+        tags,
+        triggers,
+        ..
+    } = skill;
+    let seed = hash::pair(tags.len() as u64, skill.hidden_from_model.into());
+    let texts = [name, title, folder, description, when_to_use, instructions]
+        .into_iter()
+        .chain(tags)
+        .chain(triggers);
+    texts.fold(hash::content(seed, referrals.as_bytes()), |state, text| {
+        hash::content(state, text.as_bytes())
+    })
 }
 
 #[derive(Default)]
-pub(super) struct Analyser {
-    /// Every word seen in any skill, and its term, so that each is stemmed once.
+pub(crate) struct Analyser {
+    /// Every word seen in any skill, and its term's key, so that each is stemmed once.
     words: Interner,
-    stems: Vec<u64>,
+    keys: Vec<u64>,
     terms: Interner,
-    counts: Vec<[u8; FIELDS]>,
-    lengths: [u32; FIELDS],
+    counts: Vec<[u8; FIELDS.len()]>,
+    lengths: [u32; FIELDS.len()],
 }
 
 impl Analyser {
-    pub(super) fn analyse(&mut self, skill: &Definition) -> Analysis {
+    pub(crate) fn analyse(&mut self, skill: &Definition, referrals: &str) -> Analysis {
         if skill.hidden_from_model {
             return Analysis::default();
         }
-        for name in [&skill.name, &skill.title, &skill.folder] {
-            self.add(NAME, name);
-        }
-        self.counts.iter_mut().for_each(|counts| counts[NAME] = 1);
+        self.add_names(skill);
         for text in [&skill.description, &skill.when_to_use] {
-            for sentence in sentences::split(text).filter(|s| !sentences::is_exclusion(s)) {
-                self.add(DESCRIPTION, sentence);
+            for sentence in sentences::split(text) {
+                self.add(Field::Description, sentence.claim);
             }
         }
         for phrase in skill.triggers.iter().chain(&skill.tags) {
-            self.add(DESCRIPTION, phrase);
+            self.add(Field::Description, phrase);
         }
-        self.add(BODY, &skill.instructions);
+        self.add(Field::Referral, referrals);
+        self.add(Field::Instructions, &skill.instructions);
         let analysis = Analysis {
             terms: self.terms.keys().into(),
             counts: self.counts.as_slice().into(),
             lengths: std::mem::take(&mut self.lengths),
+            triggers: skill
+                .triggers
+                .iter()
+                .filter_map(|trigger| Phrase::of(trigger))
+                .collect(),
         };
         self.terms.clear();
         self.counts.clear();
         analysis
     }
 
-    fn add(&mut self, field: usize, text: &str) {
+    /// The three names mostly repeat each other, so each of their words counts once.
+    fn add_names(&mut self, skill: &Definition) {
+        const NAME: usize = Field::Name as usize;
+        self.add(Field::Name, &skill.name);
+        let length = self.lengths[NAME];
+        for other in [&skill.title, &skill.folder] {
+            if *other != skill.name {
+                self.add(Field::Name, other);
+            }
+        }
+        self.lengths[NAME] = length;
+        self.counts.iter_mut().for_each(|counts| counts[NAME] = 1);
+    }
+
+    fn add(&mut self, field: Field, text: &str) {
+        let is_summary = matches!(field, Field::Name | Field::Description);
+        let field = field as usize;
         let mut previous = 0;
         words::split(text, |word| {
             let number = self.words.intern(word.hash);
-            if number == self.stems.len() {
-                self.stems.push(Term::of(word).key());
+            if number == self.keys.len() {
+                self.keys.push(Entry::of(word).term.key());
             }
-            let key = self.stems.as_slice()[number];
+            let key = self.keys.as_slice()[number];
             self.count(field, key);
+            if is_summary {
+                self.count_likenesses(field, word);
+            }
             match word.link {
                 Link::Alias => return,
-                Link::Next => self.count(field, hash::pair(previous, key)),
+                Link::Next => self.count(field, hash::unordered(previous, key)),
                 Link::First => {}
             }
             previous = key;
@@ -93,10 +154,20 @@ impl Analyser {
         });
     }
 
+    /// Lets a message find the word in translation, or misspelt.
+    fn count_likenesses(&mut self, field: usize, word: Word<'_>) {
+        if let Some(gloss) = Entry::of(word).gloss {
+            self.count(field, gloss.key());
+        }
+        if let Some(prefix) = lexicon::prefix_key(word) {
+            self.count(field, prefix);
+        }
+    }
+
     fn count(&mut self, field: usize, key: u64) {
         let number = self.terms.intern(key);
         if number == self.counts.len() {
-            self.counts.push([0; FIELDS]);
+            self.counts.push([0; FIELDS.len()]);
         }
         let count = &mut self.counts.as_mut_slice()[number][field];
         *count += (*count < u8::MAX) as u8;

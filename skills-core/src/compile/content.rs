@@ -1,6 +1,7 @@
 //! Writes the skills' own text and files.
 
 use super::TooLarge;
+use super::analysis::{Analysis, Field};
 use crate::index::layout::{self, SLOTS, Slot};
 use crate::{Definition, Format};
 
@@ -15,10 +16,12 @@ pub(super) struct Content {
     pub(super) bytes: Vec<u8>,
 }
 
-pub(super) fn write(skills: &[&Definition]) -> Result<Content, TooLarge> {
+pub(super) fn write(skills: &[&Definition], analyses: &[&Analysis]) -> Result<Content, TooLarge> {
     let mut content = Content::default();
-    for skill in skills {
-        let record = content.record(skill)?;
+    for (skill, analysis) in skills.iter().zip(analyses) {
+        let mut record = content.record(skill)?;
+        record[Slot::Lengths as usize] =
+            [Field::Name, Field::Description].map(|field| analysis.lengths[field as usize]);
         content.records.extend_from_slice(&encode(&record));
     }
     let mut folders: Vec<(&str, u32)> = (skills.iter().zip(0..))

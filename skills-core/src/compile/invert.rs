@@ -1,28 +1,30 @@
-//! Turns each skill's terms into each term's skills, with their BM25F scores.
+//! Turns each skill's terms into each term's skills, with their scores.
 
-use super::analysis::{Analysis, FIELDS};
-use crate::index::postings;
+use std::collections::BTreeMap;
+
+use super::analysis::Analysis;
+use super::weights::{self, Spread, Weights};
+use crate::index::postings::{self, IN_DESCRIPTION, IN_NAME, PLACE, UNIT_WEIGHT};
 use crate::interner::Interner;
 use crate::table::Table;
 
-/// The weighted frequency at which a term has half its greatest impact: BM25's k1.
-const SATURATION: f32 = 3.0;
-/// For each field, its weight, and how far its length discounts it: BM25's b.
-const WEIGHTS: [(f32, f32); FIELDS] = [(3.0, 0.0), (1.0, 0.5), (0.15, 0.9)];
+/// Turns an impact into a byte. Impacts over 0.64 take a word repeated thirty times.
+const IMPACT_SCALE: f32 = 400.0;
 
-/// Three sections of the index.
+/// Four sections of the index.
 pub(super) struct Search {
     pub(super) statistics: Vec<u8>,
     pub(super) terms: Vec<u8>,
+    pub(super) triggers: Vec<u8>,
     pub(super) postings: Vec<u8>,
 }
 
-pub(super) fn invert(skills: &[&Analysis]) -> Search {
+pub(super) fn invert(skills: &[&Analysis], weights: &Weights) -> Search {
     let routable = skills
         .iter()
         .filter(|skill| !skill.terms.is_empty())
         .count();
-    let mean_lengths: [f32; FIELDS] = std::array::from_fn(|field| {
+    let means: [f32; 4] = std::array::from_fn(|field| {
         let total: u64 = skills
             .iter()
             .map(|skill| u64::from(skill.lengths[field]))
@@ -35,13 +37,24 @@ pub(super) fn invert(skills: &[&Analysis]) -> Search {
     for (id, skill) in skills.iter().enumerate() {
         let own;
         (own, numbers) = numbers.split_at(skill.terms.len());
-        lists.add(id, skill, own, &mean_lengths);
+        lists.add(
+            id,
+            own,
+            &skill.counts,
+            weights.for_skill(skill.lengths, means),
+        );
     }
-    let (values, postings) = lists.write(skills.len(), routable);
-    let statistics = [routable as u32, mean_lengths.iter().sum::<f32>() as u32];
+    let mut postings = Vec::new();
+    let values = lists.map(|list, spread| {
+        let [a, b, c, d] = postings::write(&mut postings, list, skills.len()).to_le_bytes();
+        let weight = weights.for_term(spread, list.len(), routable) * UNIT_WEIGHT;
+        [a, b, c, d, (weight + 1.0) as u8]
+    });
+    let statistics = [routable as u32, means.iter().sum::<f32>() as u32];
     Search {
         statistics: statistics.map(u32::to_le_bytes).concat(),
-        terms: Table::build(terms.keys(), &values),
+        terms: Table::<5>::build(terms.keys(), &values),
+        triggers: trigger_table(skills, &mut postings),
         postings,
     }
 }
@@ -58,13 +71,35 @@ fn number_terms(skills: &[&Analysis]) -> (Interner, Vec<u32>) {
     (terms, numbers)
 }
 
+fn trigger_table(skills: &[&Analysis], section: &mut Vec<u8>) -> Vec<u8> {
+    let mut masks = BTreeMap::<u64, u32>::new();
+    let mut owners = BTreeMap::<u64, Vec<u32>>::new();
+    for (id, skill) in skills.iter().enumerate() {
+        for trigger in &skill.triggers {
+            *masks.entry(trigger.first_word).or_default() |= 1 << (trigger.words - 1);
+            owners
+                .entry(trigger.key)
+                .or_default()
+                .push(postings::posting(id, !PLACE));
+        }
+    }
+    let owners = owners.into_iter().map(|(key, mut list)| {
+        list.dedup();
+        (key, postings::write(section, &list, skills.len()))
+    });
+    let entries = masks.into_iter().chain(owners);
+    let (keys, values): (Vec<_>, Vec<_>) = entries
+        .map(|(key, value)| (key, value.to_le_bytes()))
+        .unzip();
+    Table::<4>::build(&keys, &values)
+}
+
 /// Every term's postings, one list after another.
 struct Lists {
     postings: Box<[u32]>,
     /// Where each term's next posting goes; once all are added, where its list ends.
     ends: Box<[u32]>,
-    /// In how many skills each term is, a passing mention counting for less than one.
-    spread: Box<[f32]>,
+    spreads: Box<[Spread]>,
 }
 
 impl Lists {
@@ -80,44 +115,41 @@ impl Lists {
         Self {
             postings: vec![0; numbers.len()].into(),
             ends,
-            spread: vec![0.0; terms].into(),
+            spreads: vec![Spread::default(); terms].into(),
         }
     }
 
-    fn add(&mut self, id: usize, skill: &Analysis, terms: &[u32], mean_lengths: &[f32; FIELDS]) {
-        let weights: [f32; FIELDS] = std::array::from_fn(|field| {
-            let (weight, b) = WEIGHTS[field];
-            weight / (1.0 - b + b * skill.lengths[field] as f32 / mean_lengths[field])
-        });
+    fn add(&mut self, id: usize, terms: &[u32], counts: &[[u8; 4]], weights: [f32; 4]) {
         let mut at = 0;
         while at < terms.len() {
-            let (term, counts) = (terms[at] as usize, skill.counts[at]);
-            let frequency = counts[0] as f32 * weights[0]
-                + counts[1] as f32 * weights[1]
-                + counts[2] as f32 * weights[2];
-            let impact = (255.0 * frequency / (SATURATION + frequency) + 0.5) as u8;
-            self.postings[self.ends[term] as usize] = postings::posting(id, impact);
+            let term = terms[at] as usize;
+            let [name, description, referral, instructions] = counts[at];
+            let frequency = name as f32 * weights[0]
+                + description as f32 * weights[1]
+                + referral as f32 * weights[2]
+                + instructions as f32 * weights[3];
+            let place = match (name, description) {
+                (0, 0) => 0,
+                (0, _) => IN_DESCRIPTION,
+                _ => IN_NAME,
+            };
+            // Rounded up, so that no impact is zero.
+            let impact = (weights::impact(frequency) * IMPACT_SCALE + 4.0) as u8 & !PLACE;
+            self.postings[self.ends[term] as usize] = postings::posting(id, impact | place);
             self.ends[term] += 1;
-            self.spread[term] += if frequency < 1.0 { frequency } else { 1.0 };
+            self.spreads[term].total += frequency;
+            self.spreads[term].skills += if frequency < 1.0 { frequency } else { 1.0 };
             at += 1;
         }
     }
 
-    /// Each term's value for the term table, and the postings section.
-    fn write(&self, skills: usize, routable: usize) -> (Vec<[u8; 4]>, Vec<u8>) {
-        let idf = |spread: f32| libm::logf(1.0 + (routable as f32 - spread + 0.5) / (spread + 0.5));
-        let scale = 255.0 / idf(1.0);
-        let (mut section, mut start) = (Vec::new(), 0);
-        let values = self.ends.iter().zip(&self.spread).map(|(&end, &spread)| {
-            let rarity = if spread > 1.0 {
-                (idf(spread) * scale + 0.5) as u8
-            } else {
-                u8::MAX
-            };
+    fn map<T>(&self, mut each: impl FnMut(&[u32], Spread) -> T) -> Vec<T> {
+        let mut start = 0;
+        let lists = self.ends.iter().zip(&self.spreads).map(|(&end, &spread)| {
             let list = &self.postings[start..end as usize];
             start = end as usize;
-            postings::write(&mut section, list, rarity, skills)
+            each(list, spread)
         });
-        (values.collect(), section)
+        lists.collect()
     }
 }

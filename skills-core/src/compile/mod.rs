@@ -3,16 +3,20 @@
 //! Build scripts and debug reloads run this unoptimised, so the loops over every byte, word or
 //! posting index plain slices and avoid iterator adapters.
 
-mod analysis;
+pub(crate) mod analysis;
 mod content;
 mod invert;
+mod look_alikes;
+mod referrals;
+pub(crate) mod weights;
 
 use std::collections::HashMap;
 use std::fmt;
 
 use crate::index::layout::{ENDS_AT, FINGERPRINT_AT, HEADER, MAGIC, SECTIONS};
-use crate::{Definition, Index, hash};
+use crate::{Definition, Index, SkillId, hash};
 use analysis::{Analyser, Analysis};
+use weights::Weights;
 
 const MAX_SKILLS: usize = 250_000;
 
@@ -23,39 +27,65 @@ const MAX_SKILLS: usize = 250_000;
 pub struct Compiler {
     /// By the hash of the text that was analysed.
     analyses: HashMap<u64, Analysis>,
+    /// Those hashes for the skills of the last compile, in order.
+    keys: Vec<u64>,
 }
 
 impl Compiler {
     /// Compiles skills with distinct names. Their order does not affect the result.
     pub fn compile(&mut self, skills: &[&Definition]) -> Result<Index, TooLarge> {
+        self.compile_with(skills, &Weights::FITTED)
+    }
+
+    /// Compiles with other weights than the fitted ones, in order to fit them.
+    #[doc(hidden)]
+    pub fn compile_with(
+        &mut self,
+        skills: &[&Definition],
+        weights: &Weights,
+    ) -> Result<Index, TooLarge> {
         if skills.len() > MAX_SKILLS {
             return Err(TooLarge::Skills(skills.len()));
         }
         let mut skills = skills.to_vec();
         skills.sort_by(|a, b| a.name.cmp(&b.name));
-        let content = content::write(&skills)?;
-        let search = invert::invert(&self.analyse(&skills));
+        self.analyse(&skills);
+        let analyses = self.analyses();
+        let content = content::write(&skills, &analyses)?;
+        let search = invert::invert(&analyses, weights);
         assemble([
             &search.statistics,
             &content.records,
             &content.folders,
             &search.terms,
+            &search.triggers,
             &search.postings,
             &content.bytes,
         ])
     }
 
-    fn analyse(&mut self, skills: &[&Definition]) -> Vec<&Analysis> {
-        let keys: Vec<u64> = skills.iter().map(|skill| analysis::key(skill)).collect();
+    /// Pairs of skills in the last index that are described in nearly the same words.
+    pub fn look_alikes(&self) -> Vec<[SkillId; 2]> {
+        look_alikes::find(&self.analyses())
+    }
+
+    fn analyse(&mut self, skills: &[&Definition]) {
         let mut earlier = std::mem::take(&mut self.analyses);
         let mut analyser = Analyser::default();
-        for (&key, skill) in keys.iter().zip(skills) {
-            let analysis = earlier
-                .remove(&key)
-                .unwrap_or_else(|| analyser.analyse(skill));
-            self.analyses.insert(key, analysis);
+        self.keys.clear();
+        for (skill, referrals) in skills.iter().zip(referrals::collect(skills)) {
+            let key = analysis::key(skill, &referrals);
+            let analysis = earlier.remove(&key);
+            self.analyses.insert(
+                key,
+                analysis.unwrap_or_else(|| analyser.analyse(skill, &referrals)),
+            );
+            self.keys.push(key);
         }
-        keys.iter().map(|key| &self.analyses[key]).collect()
+    }
+
+    fn analyses(&self) -> Vec<&Analysis> {
+        self.keys.iter().map(|key| &self.analyses[key]).collect()
     }
 }
 

@@ -3,14 +3,16 @@
 //! | Part | Content |
 //! |---|---|
 //! | header | [`MAGIC`], the fingerprint, then the end of each [`Section`] |
+//! | `Statistics` | How many skills can be routed to, and their mean length in words |
 //! | `Records` | For each skill, in order of name, one [`Slot`] after another |
 //! | `Folders` | The numbers of the skills whose folder has another name, in order of folder |
-//! | `Terms` | A hash table from a term to its postings |
+//! | `Terms` | A hash table from a term to its postings and its weight |
+//! | `Triggers` | A hash table from a trigger to its postings; see [`crate::text::phrase`] |
 //! | `Postings` | Each term's precomputed scores |
 //! | `Content` | Text and files, which slots point into |
 
 /// The last byte is the version, which changes with the layout and with the analysis of text.
-pub(crate) const MAGIC: [u8; 8] = *b"SKILLS\0\x01";
+pub(crate) const MAGIC: [u8; 8] = *b"SKILLS\0\x02";
 pub(crate) const FINGERPRINT_AT: usize = MAGIC.len();
 pub(crate) const ENDS_AT: usize = FINGERPRINT_AT + 8;
 pub(crate) const SECTIONS: usize = Section::Content as usize + 1;
@@ -18,11 +20,11 @@ pub(crate) const HEADER: usize = ENDS_AT + SECTIONS * 4;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Section {
-    /// Library-wide numbers: how many skills can be routed to, and their mean length in words.
     Statistics,
     Records,
     Folders,
     Terms,
+    Triggers,
     Postings,
     Content,
 }
@@ -48,6 +50,8 @@ pub(crate) enum Slot {
     Triggers,
     /// A list of paths and bytes in turn.
     Files,
+    /// The number of words in the name, and in the description, tags and triggers.
+    Lengths,
     /// The flags, and the number of the root.
     Settings,
 }

@@ -92,9 +92,9 @@ impl Index {
         &self.bytes[self.bounds[section as usize]..self.bounds[section as usize + 1]]
     }
 
-    /// The bytes of everything but the skills' own text and files.
+    /// How many of the bytes are the search index, as opposed to the skills and their files.
     pub fn search_size(&self) -> usize {
-        self.section(Section::Terms).len() + self.section(Section::Postings).len()
+        self.bounds[Section::Content as usize] - self.bounds[Section::Terms as usize]
     }
 }
 

@@ -1,8 +1,8 @@
 //! A term's precomputed score, or *impact*, in each skill that has the term.
 //!
-//! The term table's value is the posting itself when there is only one. Otherwise it is the start,
-//! in units of four bytes, of a head (the count, then a byte of rarity) and what follows it: the
-//! postings, or for a common term a row with one byte for every skill.
+//! A table holds a term's posting itself when there is only one. Otherwise it holds where they
+//! start, in units of four bytes: a count and the postings, or for a common term a zero and a row
+//! with one byte for every skill.
 
 use super::layout::number;
 
@@ -10,21 +10,28 @@ const INLINE: u32 = 1 << 31;
 /// A term in one of this many skills gets a row: twice the bytes at worst, but added by SIMD.
 const DENSE_FROM: usize = 8;
 
+/// The two low bits of an impact say where the skill has the term, at best.
+pub(crate) const PLACE: u8 = 3;
+pub(crate) const IN_DESCRIPTION: u8 = 1;
+pub(crate) const IN_NAME: u8 = 2;
+/// A term's weight of 1, as the byte that the term table holds.
+pub(crate) const UNIT_WEIGHT: f32 = 64.0;
+
 /// A skill's number, then a byte of impact.
 #[inline(always)]
 pub(crate) fn posting(skill: usize, impact: u8) -> u32 {
     (skill as u32) << 8 | impact as u32
 }
 
-/// Appends a term's postings, in order of skill, and returns its value for the term table.
-pub(crate) fn write(out: &mut Vec<u8>, postings: &[u32], rarity: u8, skills: usize) -> [u8; 4] {
+/// Appends a term's postings, in order of skill, and returns its value for a table.
+pub(crate) fn write(out: &mut Vec<u8>, postings: &[u32], skills: usize) -> u32 {
     if let &[only] = postings {
-        return (INLINE | only).to_le_bytes();
+        return INLINE | only;
     }
     let start = out.len();
     let dense = postings.len() * DENSE_FROM >= skills;
     let count = if dense { 0 } else { postings.len() };
-    out.extend_from_slice(&posting(count, rarity).to_le_bytes());
+    out.extend_from_slice(&(count as u32).to_le_bytes());
     out.resize(
         start
             + 4
@@ -45,7 +52,7 @@ pub(crate) fn write(out: &mut Vec<u8>, postings: &[u32], rarity: u8, skills: usi
             at += 4;
         }
     }
-    (start as u32 / 4).to_le_bytes()
+    (start / 4) as u32
 }
 
 #[derive(Clone, Copy)]
@@ -56,23 +63,21 @@ pub(crate) enum Postings<'a> {
 }
 
 impl<'a> Postings<'a> {
-    /// The postings and the rarity for a value of the term table.
+    /// The postings for a table's value.
     #[inline]
-    pub(crate) fn read(value: u32, section: &'a [u8], skills: usize) -> (Self, u8) {
+    pub(crate) fn read(value: u32, section: &'a [u8], skills: usize) -> Self {
         if value & INLINE != 0 {
-            return (Self::One(value & !INLINE), u8::MAX);
+            return Self::One(value & !INLINE);
         }
-        let head = number(section, value as usize);
         let body = section
             .as_chunks()
             .0
             .get(value as usize + 1..)
             .unwrap_or_default();
-        let postings = match head as usize >> 8 {
+        match number(section, value as usize) as usize {
             0 => Self::Dense(body.as_flattened().get(..skills).unwrap_or_default()),
             count => Self::Sparse(body.get(..count).unwrap_or_default()),
-        };
-        (postings, head as u8)
+        }
     }
 
     /// Adds `weight` times each skill's impact to its score.
@@ -91,6 +96,19 @@ impl<'a> Postings<'a> {
                     *score = score.wrapping_add(u32::from(impact) * u32::from(weight));
                 }
             }
+        }
+    }
+
+    /// Calls `each` with the number of every skill that has the term.
+    pub(crate) fn for_each_skill(self, mut each: impl FnMut(usize)) {
+        match self {
+            Self::One(posting) => each(posting as usize >> 8),
+            Self::Sparse(postings) => postings
+                .iter()
+                .for_each(|&p| each(u32::from_le_bytes(p) as usize >> 8)),
+            Self::Dense(row) => (0..row.len())
+                .filter(|&skill| row[skill] != 0)
+                .for_each(each),
         }
     }
 

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::Index;
 use super::layout::{self, RECORD, Section, Slot, number};
-use crate::Format;
+use crate::{Definition, Format, SupportingFile};
 
 /// Stands for a skill in one [`Index`]. Ids are ordered as the skills' names are.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -144,6 +144,11 @@ impl<'a> Skill<'a> {
         number(self.slot(Slot::Settings), 1) as usize
     }
 
+    /// The number of words in the name, and in the description, tags and triggers.
+    pub(crate) fn lengths(self) -> [u32; 2] {
+        [0, 1].map(|n| number(self.slot(Slot::Lengths), n))
+    }
+
     fn has(self, flag: u32) -> bool {
         number(self.slot(Slot::Settings), 0) & flag != 0
     }
@@ -172,6 +177,36 @@ impl<'a> Skill<'a> {
             .get(number(span, 0) as usize..);
         rest.and_then(|rest| rest.get(..number(span, 1) as usize))
             .unwrap_or_default()
+    }
+}
+
+impl From<Skill<'_>> for Definition {
+    fn from(skill: Skill<'_>) -> Self {
+        let file = |(path, bytes): (&str, &[u8])| SupportingFile {
+            path: path.to_owned(),
+            bytes: bytes.to_owned(),
+        };
+        Self {
+            name: skill.name().to_owned(),
+            title: skill.title().to_owned(),
+            description: skill.description().to_owned(),
+            when_to_use: skill.when_to_use().to_owned(),
+            category: skill.category().to_owned(),
+            folder: skill.folder().to_owned(),
+            version: skill.version().to_owned(),
+            instructions: skill.instructions().to_owned(),
+            examples: skill.examples().to_owned(),
+            path: skill.path().to_owned(),
+            frontmatter: skill.frontmatter().to_owned(),
+            source: skill.source().to_owned(),
+            format: skill.format(),
+            hidden_from_model: skill.hidden_from_model(),
+            hidden_from_mentions: skill.hidden_from_mentions(),
+            root: skill.root(),
+            tags: skill.tags().map(str::to_owned).collect(),
+            triggers: skill.triggers().map(str::to_owned).collect(),
+            files: skill.files().map(file).collect(),
+        }
     }
 }
 

@@ -75,7 +75,7 @@ impl<'a> View<'a> {
         found.next().filter(|_| found.next().is_none())
     }
 
-    fn contains(self, id: SkillId) -> bool {
+    pub(crate) fn contains(self, id: SkillId) -> bool {
         self.subset.is_none_or(|subset| subset.contains(id))
     }
 

@@ -7,6 +7,8 @@ use crate::SkillId;
 /// How many skills a [`Decision`] ranks.
 pub(super) const RANKED: usize = 10;
 const NEAR_MISSES: usize = 2;
+/// The share of the minimum confidence from which a skill is a near miss.
+const NEAR: f32 = 0.7;
 
 /// Settings for routing.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -40,18 +42,60 @@ pub struct Candidate {
     pub confidence: f32,
     /// Whether the message names the skill as `$name`.
     pub mentioned: bool,
+    /// Whether the message has one of the skill's triggers, word for word.
+    pub triggered: bool,
 }
 
 /// Which skills a message gets.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Decision {
-    pub(super) selected: TinyVec<[Candidate; 4]>,
-    pub(super) ranked: ArrayVec<[Candidate; RANKED]>,
+    selected: TinyVec<[Candidate; 4]>,
+    ranked: ArrayVec<[Candidate; RANKED]>,
     /// The confidence from which an unselected skill is a near miss.
-    pub(super) near: f32,
+    near: f32,
 }
 
 impl Decision {
+    /// Selects from the mentioned skills and at most ten ranked ones.
+    #[doc(hidden)]
+    #[inline]
+    pub fn new(ranked: &[Candidate], mentions: &[SkillId], settings: &Routing) -> Self {
+        let mut decision = Self {
+            near: settings.min_confidence * NEAR,
+            ..Self::default()
+        };
+        decision.ranked.extend_from_slice(ranked);
+        for &id in mentions {
+            let mut unranked = Candidate {
+                id,
+                ..Candidate::default()
+            };
+            let mention = decision
+                .ranked
+                .iter_mut()
+                .find(|ranked| ranked.id == id)
+                .unwrap_or(&mut unranked);
+            (mention.confidence, mention.mentioned) = (1.0, true);
+            decision.selected.push(*mention);
+        }
+        decision.select_routed(settings);
+        decision
+    }
+
+    /// Adds the confident skills in order of rank, less the least confident if they are too many.
+    fn select_routed(&mut self, settings: &Routing) {
+        let is_confident =
+            |skill: &&Candidate| !skill.mentioned && skill.confidence >= settings.min_confidence;
+        let mut routed: ArrayVec<[Candidate; RANKED]> =
+            self.ranked.iter().filter(is_confident).copied().collect();
+        while routed.len() > settings.max_skills.saturating_sub(self.selected.len()) {
+            let claim = |&at: &usize| (routed[at].triggered, routed[at].confidence.to_bits());
+            let weakest = (0..routed.len()).rev().min_by_key(claim);
+            routed.remove(weakest.unwrap_or_default());
+        }
+        self.selected.extend_from_slice(&routed);
+    }
+
     /// Every mentioned skill, in order; then routed skills, best first, up to `max_skills` in all.
     pub fn selected(&self) -> &[Candidate] {
         &self.selected
@@ -71,7 +115,7 @@ impl Decision {
         &self.ranked
     }
 
-    pub(super) fn has_selected(&self, id: SkillId) -> bool {
+    fn has_selected(&self, id: SkillId) -> bool {
         self.selected.iter().any(|candidate| candidate.id == id)
     }
 }

@@ -1,100 +1,267 @@
 //! Looks up the terms of a message in an index.
 
+use std::ops::Range;
+
 use crate::index::layout::Section;
-use crate::index::postings::Postings;
+use crate::index::postings::{Postings, UNIT_WEIGHT};
 use crate::interner::Interner;
 use crate::table::Table;
-use crate::text::lexicon::Term;
+use crate::text::lexicon::{self, Entry};
 use crate::text::words::{self, Link};
+use crate::text::{phrase, request};
 use crate::{Index, hash};
 
-/// A weight of 1, as an integer.
-const UNIT: f32 = 2048.0;
-/// Turns a sum of weights times impacts into a BM25 score.
-pub(super) const SCORE_SCALE: f32 = 4.0 / (UNIT * 255.0);
-/// How many bytes of each end of a message are read.
-const WINDOW: usize = 2048;
+/// A hit's weight of 1, as an integer.
+pub(super) const UNIT: f32 = 1024.0;
+/// Turns a sum of weights times impacts into a score: 1 for a rare word in a description.
+pub(super) const SCORE_SCALE: f32 = 1.0 / (UNIT * 100.0);
+/// The weight of each word of a trigger, on top of the words' own.
+const TRIGGER_WORD: f32 = 0.1;
+
+/// How words of a message are like words of a skill.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Likeness {
+    /// Forms of the same word.
+    Word,
+    /// Two words that stand together in both.
+    Pair,
+    /// A word in another language, by its English.
+    Translation,
+    /// A word that no skill has, by its first four letters.
+    Prefix,
+    /// A whole trigger.
+    Trigger,
+}
+
+impl Likeness {
+    fn weight(self) -> f32 {
+        match self {
+            Self::Word | Self::Trigger => 1.0,
+            Self::Translation => 0.8,
+            Self::Pair => 0.55,
+            Self::Prefix => 0.4,
+        }
+    }
+}
+
+/// A word of the message.
+#[derive(Clone, Copy)]
+pub(super) struct Token {
+    entry: Entry,
+    prefix: Option<u64>,
+    link: Link,
+    is_part: bool,
+    is_ascii: bool,
+}
 
 /// A term of the message that the library has.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(super) struct Hit {
+    pub(super) key: u64,
     value: u32,
     pub(super) weight: u16,
-    pub(super) rarity: f32,
+    pub(super) likeness: Likeness,
     pub(super) specificity: f32,
-    pub(super) is_pair: bool,
+    /// Which words of the message it came from.
+    pub(super) words: Range<u16>,
 }
 
 impl Hit {
-    pub(super) fn postings(self, index: &Index) -> Postings<'_> {
-        Postings::read(self.value, index.section(Section::Postings), index.len()).0
+    #[inline]
+    pub(super) fn postings<'a>(&self, index: &'a Index) -> Postings<'a> {
+        Postings::read(self.value, index.section(Section::Postings), index.len())
     }
 }
 
+/// What a message has in common with a library. Reading another message reuses its memory.
 #[derive(Default)]
 pub(super) struct Query {
+    tokens: Vec<Token>,
     seen: Interner,
+    /// In the order of the message, and then its triggers.
     pub(super) hits: Vec<Hit>,
-    /// The sum of the words' specificities.
-    pub(super) mass: f32,
+    vocabulary: Vocabulary,
+}
+
+/// How much of a message the library has words for.
+#[derive(Default)]
+struct Vocabulary {
+    /// Sums of the specificities of distinct words.
+    known: f32,
+    unknown: f32,
+    /// Those of the unknown words that are in another script, and have no English.
+    opaque: f32,
+    /// How many more words of other languages it has only in English than it has as they are.
+    translated: i32,
 }
 
 impl Query {
-    pub(super) fn read(&mut self, index: &Index, text: &str) {
+    pub(super) fn read(&mut self, index: &Index, message: &str) {
+        self.tokens.clear();
         self.seen.clear();
         self.hits.clear();
-        self.mass = 0.0;
-        let (head, rest) = text.split_at(text.floor_char_boundary(WINDOW));
-        let tail = &rest[rest.ceil_char_boundary(rest.len().saturating_sub(WINDOW))..];
-        for part in [head, tail] {
-            let mut previous = None;
-            words::split(part, |word| {
-                let term = Term::of(word);
-                if self.seen.insert(term.key()) {
-                    let known = self.look_up(index, term.key(), term.specificity(), false);
-                    self.mass += term.specificity()
-                        * if known || word.text.is_ascii() {
-                            1.0
-                        } else {
-                            0.1
-                        };
-                }
-                if word.link == Link::Alias {
-                    return;
-                }
-                if let (Some(first), Link::Next) = (previous.replace(term), word.link) {
-                    let key = hash::pair(first.key(), term.key());
-                    if self.seen.insert(key) {
-                        self.look_up(
-                            index,
-                            key,
-                            first.specificity().midpoint(term.specificity()),
-                            true,
-                        );
-                    }
-                }
+        self.vocabulary = Vocabulary::default();
+        for_each_word(message, |word| {
+            self.tokens.push(Token {
+                entry: Entry::of(word),
+                prefix: lexicon::prefix_key(word),
+                link: word.link,
+                is_part: word.is_part,
+                is_ascii: word.text[0].is_ascii(),
             });
+        });
+        self.find_terms(Table(index.section(Section::Terms)));
+        self.find_triggers(Table(index.section(Section::Triggers)));
+    }
+
+    /// The summed specificities of all the words, and of those that the library lacks.
+    ///
+    /// An unknown word is a sign of another topic, but less so in another language, and hardly at
+    /// all in a script without spaces, where most pairs of characters are not words.
+    pub(super) fn masses(&self) -> (f32, f32) {
+        let words = &self.vocabulary;
+        let unknown =
+            words.unknown * if words.translated >= 2 { 0.4 } else { 1.0 } + words.opaque * 0.1;
+        (words.known + unknown, unknown)
+    }
+
+    fn find_terms(&mut self, terms: Table<'_, 5>) {
+        let mut previous = 0;
+        for at in 0..self.tokens.len() {
+            let token = self.tokens[at];
+            let term = token.entry.term;
+            if self.seen.insert(term.key()) {
+                self.find_word(terms, token, at);
+            }
+            if token.link == Link::Next {
+                let first = self.tokens[previous].entry.term;
+                let specificity = (first.specificity() + term.specificity()) / 2.0;
+                let key = hash::unordered(first.key(), term.key());
+                self.find(terms, key, Likeness::Pair, specificity, previous..at + 1);
+            }
+            if token.link != Link::Alias {
+                previous = at;
+            }
         }
     }
 
-    fn look_up(&mut self, index: &Index, key: u64, specificity: f32, is_pair: bool) -> bool {
-        let Some(value) = Table(index.section(Section::Terms))
-            .get(key)
-            .map(u32::from_le_bytes)
-        else {
+    fn find_word(&mut self, terms: Table<'_, 5>, token: Token, at: usize) {
+        let Entry { term, gloss } = token.entry;
+        let specificity = term.specificity();
+        let mut find = |key, likeness| self.find(terms, key, likeness, specificity, at..at + 1);
+        let is_known = find(term.key(), Likeness::Word);
+        let is_translated = gloss.is_some_and(|gloss| find(gloss.key(), Likeness::Translation));
+        if let (false, Some(prefix)) = (is_known || is_translated, token.prefix) {
+            find(prefix, Likeness::Prefix);
+        }
+        let words = &mut self.vocabulary;
+        if gloss.is_some() {
+            words.translated += if is_known {
+                -1
+            } else {
+                i32::from(is_translated)
+            };
+        }
+        *match (is_known || is_translated, token.is_ascii || gloss.is_some()) {
+            (true, _) => &mut words.known,
+            (false, true) => &mut words.unknown,
+            (false, false) => &mut words.opaque,
+        } += specificity;
+    }
+
+    /// Adds a hit if the library has `key`, and says whether it does.
+    #[inline]
+    fn find(
+        &mut self,
+        terms: Table<'_, 5>,
+        key: u64,
+        likeness: Likeness,
+        specificity: f32,
+        words: Range<usize>,
+    ) -> bool {
+        let Some([value @ .., rarity]) = terms.get(key) else {
             return false;
         };
-        let rarity =
-            f32::from(Postings::read(value, index.section(Section::Postings), index.len()).1)
-                / 255.0;
-        let weight = rarity * (0.3 + 0.7 * specificity.sqrt()) * if is_pair { 0.5 } else { 1.0 };
-        self.hits.push(Hit {
-            value,
-            weight: (weight * UNIT) as u16,
-            rarity,
-            specificity,
-            is_pair,
-        });
+        if likeness == Likeness::Word || self.seen.insert(key) {
+            let emphasis = (specificity + 0.05).sqrt() * prominence(words.start, self.tokens.len());
+            let weight = f32::from(rarity) * (UNIT / UNIT_WEIGHT) * likeness.weight() * emphasis;
+            let (value, words) = (
+                u32::from_le_bytes(value),
+                words.start as u16..words.end as u16,
+            );
+            self.hits.push(Hit {
+                key,
+                value,
+                weight: weight as u16,
+                likeness,
+                specificity,
+                words,
+            });
+        }
         true
     }
+
+    fn find_triggers(&mut self, triggers: Table<'_, 4>) {
+        if triggers.0.is_empty() {
+            return;
+        }
+        let whole_words = self
+            .tokens
+            .iter()
+            .zip(0..)
+            .filter(|(token, _)| !token.is_part);
+        let mut rest = whole_words.map(|(token, at)| (token.entry.term.key(), at));
+        while let Some((first_word, start)) = rest.next() {
+            let mut lengths = triggers.get(first_word).map_or(0, u32::from_le_bytes);
+            let mut key = phrase::START;
+            for (word, at) in [(first_word, start)].into_iter().chain(rest.clone()) {
+                if lengths == 0 {
+                    break;
+                }
+                key = phrase::extend(key, word);
+                if lengths & 1 != 0
+                    && let Some(value) = triggers.get(key).map(u32::from_le_bytes)
+                    && self.seen.insert(key)
+                {
+                    let words: Range<u16> = start..at + 1;
+                    let weight = (TRIGGER_WORD * UNIT * words.len() as f32) as u16;
+                    self.hits.push(Hit {
+                        key,
+                        value,
+                        weight,
+                        likeness: Likeness::Trigger,
+                        specificity: 0.0,
+                        words,
+                    });
+                }
+                lengths >>= 1;
+            }
+        }
+    }
+}
+
+/// Calls `each` with the words of a message that routing reads.
+#[inline]
+pub(super) fn for_each_word(message: &str, mut each: impl FnMut(words::Word<'_>)) {
+    /// With this many, the sum of their hits' weights times impacts fits a score's 32 bits.
+    const MOST_WORDS: usize = 1500;
+    let mut count = 0;
+    request::for_each_part(message, |part| {
+        words::split(part, |word| {
+            count += 1;
+            if count <= MOST_WORDS {
+                each(word);
+            }
+        });
+    });
+}
+
+/// People say what they want first, or after a long preamble last. From 1 down to a half.
+#[inline]
+fn prominence(position: usize, words: usize) -> f32 {
+    const HALFWAY: usize = 10;
+    const PREAMBLE: usize = 20;
+    let distance = position.min(words - position + PREAMBLE);
+    0.45 + 0.55 * HALFWAY as f32 / (HALFWAY + distance) as f32
 }

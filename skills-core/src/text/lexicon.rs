@@ -1,17 +1,23 @@
-//! What is known about a word apart from any library: its stem, and how specific it is.
+//! What is known about a word apart from any library: its stem, how specific it is, and for a
+//! word of another language, what it is in English.
 //!
-//! `lexicon.bin` holds both for the commonest English words, so that most words are never stemmed.
-//! `cargo run -p xtask -- lexicon` generates it from the order of the vocabulary of
-//! bert-base-uncased (Devlin et al., 2018; copyright Google, Apache-2.0).
+//! `xtask lexicon` generates the three tables. `NOTICE` credits their sources.
 
 use frostem::{Algorithm, Stemmer};
 
-use super::words::Word;
+use super::words::{self, Word};
 use crate::hash;
+use crate::interner::Interner;
 use crate::table::Table;
 
-static COMMON_WORDS: Table<'static, 8> = Table(include_bytes!("lexicon.bin"));
+/// The commonest English words, which are thus never stemmed.
+static COMMON: Table<'static, TERM> = Table(include_bytes!("common.bin"));
+/// Common words of other languages, each with a position in [`GLOSSES`].
+static FOREIGN: Table<'static, 2, 2> = Table(include_bytes!("foreign.bin"));
+static GLOSSES: &[u8] = include_bytes!("glosses.bin");
 
+/// The bytes of a [`Term`].
+const TERM: usize = 6;
 /// Words up to this frequency rank say nothing about a topic.
 const EMPTY_RANK: f32 = 30.0;
 /// Words from this frequency rank on are as specific as unknown ones.
@@ -20,36 +26,95 @@ const NUMBER_SPECIFICITY: u8 = 51;
 /// Longer words are identifiers or data, not English.
 const LONGEST_STEMMED: usize = 32;
 
-/// A stem's hash, with the specificity of the word that it came from in the low byte.
+/// Forty bits of a stem's hash, then a byte for the specificity of the word that it came from.
 #[derive(Clone, Copy)]
 pub(crate) struct Term(u64);
 
-impl Term {
+/// A word's entry in the lexicon.
+#[derive(Clone, Copy)]
+pub(crate) struct Entry {
+    pub(crate) term: Term,
+    /// The English for a word of another language, unless that is a word such as "the".
+    pub(crate) gloss: Option<Term>,
+}
+
+impl Entry {
     #[inline]
     pub(crate) fn of(word: Word<'_>) -> Self {
-        match COMMON_WORDS.get(word.hash) {
-            Some(bytes) => Self(u64::from_le_bytes(bytes)),
-            None if word.text.iter().all(u8::is_ascii_digit) => {
-                Self::new(word.hash, NUMBER_SPECIFICITY)
-            }
-            None => Self::new(stem_hash(word.text).unwrap_or(word.hash), u8::MAX),
+        match COMMON.get(word.hash) {
+            Some(bytes) => Self {
+                term: Term::from_bytes(bytes),
+                gloss: None,
+            },
+            None => Self::of_uncommon(word),
         }
     }
 
+    fn of_uncommon(word: Word<'_>) -> Self {
+        if word.text.iter().all(u8::is_ascii_digit) {
+            return Self {
+                term: Term::new(word.hash, NUMBER_SPECIFICITY),
+                gloss: None,
+            };
+        }
+        let position = FOREIGN.get(word.hash).map(u16::from_le_bytes);
+        let gloss = position.and_then(|at| GLOSSES.as_chunks().0.get(usize::from(at)));
+        let gloss = gloss.copied().map(Term::from_bytes);
+        let stem = stem_hash(word.text).unwrap_or(word.hash);
+        Self {
+            term: Term::new(stem, gloss.map_or(u8::MAX, |gloss| gloss.0 as u8)),
+            gloss: gloss.filter(|gloss| gloss.specificity() > 0.0),
+        }
+    }
+}
+
+impl Term {
     fn new(stem: u64, specificity: u8) -> Self {
-        Self(stem & !0xFF | u64::from(specificity))
+        Self(stem >> 24 << 8 | u64::from(specificity))
+    }
+
+    #[inline]
+    fn from_bytes([a, b, c, d, e, f]: [u8; TERM]) -> Self {
+        Self(u64::from_le_bytes([a, b, c, d, e, f, 0, 0]))
+    }
+
+    /// A term for an English word, with its specificity from its frequency rank.
+    fn ranked(word: &str, rank: usize) -> [u8; TERM] {
+        let specificity =
+            libm::logf(rank as f32 / EMPTY_RANK) / libm::logf(SPECIFIC_RANK as f32 / EMPTY_RANK);
+        let stem = stem_hash(word.as_bytes()).unwrap_or(hash::word(word));
+        let [bytes @ .., _, _] = Self::new(stem, (specificity * 255.0) as u8).0.to_le_bytes();
+        bytes
     }
 
     /// The same for all forms of a word.
     #[inline(always)]
     pub(crate) fn key(self) -> u64 {
-        self.0 & !0xFF
+        hash::mix(self.0 >> 8)
     }
 
     /// From 0 for "the" to 1 for "kubernetes".
     #[inline]
     pub(crate) fn specificity(self) -> f32 {
         f32::from(self.0 as u8) * (1.0 / 255.0)
+    }
+}
+
+/// A key for how a longer word begins, which most typos and borrowed words leave alone.
+#[inline]
+pub(crate) fn prefix_key(word: Word<'_>) -> Option<u64> {
+    match *word.text {
+        [a, b, c, d, _, ..] if a.is_ascii_alphabetic() => Some(hash::mix(u64::from_le_bytes([
+            a | 0x20,
+            b | 0x20,
+            c | 0x20,
+            d | 0x20,
+            0,
+            0,
+            0,
+            1,
+        ]))),
+        _ => None,
     }
 }
 
@@ -66,18 +131,28 @@ fn stem_hash(word: &[u8]) -> Option<u64> {
     Some(hash::word(&stem))
 }
 
-/// The bytes of `lexicon.bin`, from distinct English words in order of falling frequency.
-pub fn build(words: &[&str]) -> Vec<u8> {
-    let scale = libm::logf(SPECIFIC_RANK as f32 / EMPTY_RANK);
-    let entry = |(word, rank): (&&str, usize)| {
-        let specificity = (libm::logf(rank as f32 / EMPTY_RANK) / scale).clamp(0.0, 1.0);
-        let hash = hash::word(word);
-        let stem = stem_hash(word.as_bytes()).unwrap_or(hash);
-        (
-            hash,
-            Term::new(stem, (specificity * 255.0) as u8).0.to_le_bytes(),
-        )
-    };
-    let (keys, values): (Vec<_>, Vec<_>) = words.iter().zip(1..=SPECIFIC_RANK).map(entry).unzip();
-    Table::build(&keys, &values)
+/// The bytes of `common.bin`, from distinct words and their frequency ranks.
+pub fn build_common(words: &[(&str, usize)]) -> Vec<u8> {
+    let common = words.iter().filter(|&&(_, rank)| rank <= SPECIFIC_RANK);
+    let entries = common.map(|&(word, rank)| (hash::word(word), Term::ranked(word, rank)));
+    let (keys, values): (Vec<_>, Vec<_>) = entries.unzip();
+    Table::<TERM>::build(&keys, &values)
+}
+
+/// The bytes of `foreign.bin` and `glosses.bin`, from each word, its English, and the frequency
+/// rank of that.
+pub fn build_foreign(entries: &[(&str, &str, usize)]) -> [Vec<u8>; 2] {
+    let (mut keys, mut values) = (Interner::default(), Vec::new());
+    let (mut english, mut glosses) = (Interner::default(), Vec::new());
+    for &(foreign, gloss, rank) in entries {
+        words::split(foreign, |word| {
+            if keys.insert(word.hash) {
+                if english.insert(hash::word(gloss)) {
+                    glosses.extend(Term::ranked(gloss, rank));
+                }
+                values.push((english.intern(hash::word(gloss)) as u16).to_le_bytes());
+            }
+        });
+    }
+    [Table::<2, 2>::build(keys.keys(), &values), glosses]
 }

@@ -23,6 +23,19 @@ pub(crate) struct Word<'a> {
     pub(crate) text: &'a [u8],
     pub(crate) hash: u64,
     pub(crate) link: Link,
+    /// Whether it is one part of a word in camel case, which follows as an alias.
+    pub(crate) is_part: bool,
+}
+
+impl<'a> Word<'a> {
+    fn new(text: &'a str, link: Link) -> Self {
+        Self {
+            text: text.as_bytes(),
+            hash: hash::word(text),
+            link,
+            is_part: false,
+        }
+    }
 }
 
 const SPACE: u8 = 0;
@@ -87,7 +100,12 @@ pub(crate) fn split(text: &str, mut each: impl FnMut(Word<'_>)) {
             link = split_camel_case(&text[start..at], link, &mut each);
         }
         let (text, hash) = (&bytes[start..at], hash::mix(state));
-        each(Word { text, hash, link });
+        each(Word {
+            text,
+            hash,
+            link,
+            is_part: false,
+        });
         link = Link::Next;
     }
 }
@@ -103,12 +121,17 @@ fn language_suffix(rest: &[u8]) -> &[u8] {
 }
 
 fn emit(text: &str, link: Link, each: &mut dyn FnMut(Word<'_>)) {
-    let (text, hash) = (text.as_bytes(), hash::word(text));
-    each(Word { text, hash, link });
+    each(Word::new(text, link));
 }
 
 /// Emits the parts of `parseHTTPHeader`, if it has several. Returns the link of the whole.
 fn split_camel_case(word: &str, mut link: Link, each: &mut dyn FnMut(Word<'_>)) -> Link {
+    let mut emit_part = |text, link| {
+        each(Word {
+            is_part: true,
+            ..Word::new(text, link)
+        })
+    };
     let mut start = 0;
     for at in 1..word.len() {
         let starts_part = match word.as_bytes()[at - 1..] {
@@ -118,14 +141,14 @@ fn split_camel_case(word: &str, mut link: Link, each: &mut dyn FnMut(Word<'_>)) 
             _ => false,
         };
         if starts_part {
-            emit(&word[start..at], link, each);
+            emit_part(&word[start..at], link);
             (start, link) = (at, Link::Next);
         }
     }
     if start == 0 {
         return link;
     }
-    emit(&word[start..], link, each);
+    emit_part(&word[start..], link);
     Link::Alias
 }
 

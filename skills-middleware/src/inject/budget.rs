@@ -122,9 +122,8 @@ impl Planner<'_> {
             addition.entries.extend(skill.map(|skill| {
                 let candidate = Candidate {
                     id: skill.id(),
-                    score: 0.0,
                     confidence: 1.0,
-                    mentioned: false,
+                    ..Candidate::default()
                 };
                 entry(
                     candidate,

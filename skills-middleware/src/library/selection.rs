@@ -25,6 +25,8 @@ pub struct Match<'a> {
     pub confidence: f32,
     /// Whether the message names the skill as `$name`.
     pub mentioned: bool,
+    /// Whether the message has one of the skill's triggers, word for word.
+    pub triggered: bool,
 }
 
 impl Selection {
@@ -59,6 +61,7 @@ impl Selection {
             score: candidate.score,
             confidence: candidate.confidence,
             mentioned: candidate.mentioned,
+            triggered: candidate.triggered,
         })
     }
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use arc_swap::Guard;
-use skills_core::{Routing, Skill, SkillId, Subset, View};
+use skills_core::{Reason, Routing, Skill, SkillId, Subset, View};
 
 use super::filter::Scope;
 use super::{Filter, Library, Selection, Skills, Version};
@@ -50,6 +50,21 @@ impl Snapshot {
     /// Like [`Skills::route`], on this version.
     pub fn route(&self, text: &str) -> Selection {
         Selection::new(self.clone(), text)
+    }
+
+    /// The words and fields that make up the score of one of this version's skills, strongest first.
+    pub fn explain(&self, text: &str, skill: Skill<'_>) -> Vec<Reason> {
+        self.view().explain(text, skill.id())
+    }
+
+    /// The words of a message that one of this version's skills lacks, without those like "the".
+    pub fn unmatched_words(&self, text: &str, skill: Skill<'_>) -> Vec<String> {
+        self.view().unmatched_words(text, skill.id())
+    }
+
+    /// The settings that [`route`](Self::route) applies.
+    pub fn routing(&self) -> Routing {
+        self.routing
     }
 
     /// Where a skill's file is: below its root as that was given, or relative to it if embedded.

@@ -1,0 +1,176 @@
+//! Messages, each with the skills that it should select.
+
+use std::io::ErrorKind;
+use std::path::Path;
+
+use serde_json::Value;
+use skills_core::{Index, Routing};
+
+use crate::source::{self, Source, Span};
+use crate::tree::Root;
+use crate::{Diagnostic, Error, parse, suggest};
+
+const SHAPE: &str = r#"write one case a line: {"query": "…", "expect": ["skill-name"]}"#;
+const MAX_BYTES: u64 = 64 << 20;
+
+/// One line of a file of cases: `{"query": "…", "expect": ["name", …]}`.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Case {
+    /// A user's message.
+    pub query: String,
+    /// Any one of these skills is right. If there are none, no skill should be selected.
+    pub expect: Vec<String>,
+    /// Its line in the file, counted from 1.
+    pub line: usize,
+}
+
+impl Case {
+    /// The file in a root whose cases the build runs.
+    pub const FILE_NAME: &str = "cases.jsonl";
+
+    /// Reads a file of cases. Blank lines are skipped.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be read, or with the lines that are not cases.
+    pub fn read(path: &Path) -> Result<Vec<Self>, Error> {
+        let text =
+            read_text(path).map_err(|error| Error::new(vec![source::unreadable(path, &error)]))?;
+        let mut source = Source::new(path, &text);
+        let cases = parse_all(&mut source);
+        if source.has_errors() {
+            return Err(Error::new(source.diagnostics));
+        }
+        Ok(cases.into_iter().map(|(case, _)| case).collect())
+    }
+
+    /// Whether one of `names` is right.
+    pub fn is_among(&self, names: &[&str]) -> bool {
+        self.expect
+            .iter()
+            .any(|name| names.contains(&name.as_str()))
+    }
+
+    /// Whether selecting these skills passes the case.
+    pub fn passes(&self, selected: &[&str]) -> bool {
+        if self.expect.is_empty() {
+            selected.is_empty()
+        } else {
+            self.is_among(selected)
+        }
+    }
+
+    fn parse(text: &str, line: usize) -> Result<Self, String> {
+        let value: Value = serde_json::from_str(text)
+            .map_err(|error| format!("it is not JSON from column {}", error.column()))?;
+        let query = value["query"]
+            .as_str()
+            .ok_or("`query` is not a string")?
+            .to_owned();
+        let names = value["expect"].as_array().ok_or("`expect` is not a list")?;
+        let expect: Option<_> = names
+            .iter()
+            .map(|name| name.as_str().map(str::to_owned))
+            .collect();
+        Ok(Self {
+            query,
+            expect: expect.ok_or("`expect` holds something other than names")?,
+            line,
+        })
+    }
+}
+
+fn read_text(path: &Path) -> std::io::Result<String> {
+    let bytes = source::read(path, MAX_BYTES)?;
+    if bytes.len() as u64 > MAX_BYTES {
+        return Err(std::io::Error::other("it is over the limit of 64 MiB"));
+    }
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+}
+
+fn parse_all(source: &mut Source<'_>) -> Vec<(Case, Span)> {
+    let mut cases = Vec::new();
+    for ((at, text), line) in parse::lines(source.text).zip(1..) {
+        let span = at..at + text.trim_end().len();
+        match Case::parse(text, line) {
+            Ok(case) => cases.push((case, span)),
+            Err(_) if span.is_empty() => {}
+            Err(fault) => source.error(span, format!("this is not a case: {fault}"), SHAPE),
+        }
+    }
+    cases
+}
+
+/// An error for each case of a root that fails at the default settings.
+pub(super) fn run(root: &Root, index: &Index) -> Vec<Diagnostic> {
+    let shown = root.shown(Case::FILE_NAME);
+    let text = match read_text(&root.path.join(Case::FILE_NAME)) {
+        Ok(text) => text,
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+            return Vec::new();
+        }
+        Err(error) => return vec![source::unreadable(&shown, &error)],
+    };
+    let mut source = Source::new(&shown, &text);
+    for (case, span) in parse_all(&mut source) {
+        if let Some((message, help)) = unknown_name(&case, index).or_else(|| failure(&case, index))
+        {
+            source.error(span, message, help);
+        }
+    }
+    source.diagnostics
+}
+
+fn unknown_name(case: &Case, index: &Index) -> Option<(String, String)> {
+    let exists = |name: &str| {
+        index
+            .view(None)
+            .get(name)
+            .is_some_and(|skill| skill.name() == name)
+    };
+    let name = case.expect.iter().find(|name| !exists(name))?;
+    let names: Vec<_> = index.skills().map(|skill| skill.name()).collect();
+    let help = match suggest::near_miss(name, &names) {
+        Some(near) => format!("did you mean `{near}`?"),
+        None => "`skills list` shows the names".to_owned(),
+    };
+    Some((
+        format!("this case expects `{name}`, but no skill has that name"),
+        help,
+    ))
+}
+
+fn failure(case: &Case, index: &Index) -> Option<(String, String)> {
+    let decision = index.view(None).route(&case.query, &Routing::default());
+    let selected: Vec<_> = decision
+        .selected()
+        .iter()
+        .map(|skill| index.skill(skill.id).name())
+        .collect();
+    if case.passes(&selected) {
+        return None;
+    }
+    let list = |names: String| {
+        if names.is_empty() {
+            "no skill".to_owned()
+        } else {
+            format!("`{names}`")
+        }
+    };
+    let message = format!(
+        "this case expects {}, but selects {}",
+        list(case.expect.join("` or `")),
+        list(selected.join("` and `"))
+    );
+    let fix = match case.expect.first() {
+        Some(name) => format!("put the request's words in the description or triggers of `{name}`"),
+        None => format!(
+            "take the request's words out of the description and triggers of `{}`",
+            selected[0]
+        ),
+    };
+    Some((
+        message,
+        format!("{fix}; `skills route` shows which words match"),
+    ))
+}

@@ -1,0 +1,198 @@
+//! Measures how well the leading skills fit a message, for their confidences.
+
+use super::network::Network;
+use super::query::{Hit, Likeness, Query, SCORE_SCALE, UNIT};
+use crate::index::layout::{Section, number};
+use crate::index::postings::{IN_DESCRIPTION, IN_NAME, PLACE};
+use crate::{Candidate, View};
+
+/// How many features say whether any skill applies.
+pub const MATCH_FEATURES: usize = 17;
+/// How many features say whether a runner-up is wanted as well.
+pub const RUNNER_UP_FEATURES: usize = 6;
+/// How many skills after the best get a closer look.
+const RUNNERS_UP: usize = 4;
+/// The greatest confidence of a skill that shares only words like "the" with the message.
+const WITHOUT_TOPIC: f32 = 0.2;
+/// The least confidence of a skill whose trigger is in the message.
+const TRIGGERED: f32 = 0.9;
+
+/// The features of one ranking.
+#[derive(Clone, Debug, Default)]
+pub struct Evidence {
+    best: [f32; MATCH_FEATURES],
+    /// The greatest confidence that the shared words allow.
+    ceiling: f32,
+    runners_up: [[f32; RUNNER_UP_FEATURES]; RUNNERS_UP],
+}
+
+/// Sums over the hits in the best skill.
+#[derive(Default)]
+struct Overlap {
+    /// Impacts weighted by specificity, not by idf: a word that all skills have is on topic too.
+    words: f32,
+    strongest_word: f32,
+    pairs: f32,
+    prefixes: f32,
+    /// The specificities of the words that it has anywhere, and in its name or description.
+    mass: f32,
+    summary_mass: f32,
+    name_words: f32,
+    /// The weights of the library's words in the message that it has, and that it lacks.
+    weight_had: u32,
+    weight_lacked: u32,
+}
+
+/// The stretch of the message where a runner-up gains most on the skills above it. A second need
+/// shows as a large one.
+#[derive(Clone, Copy, Default)]
+struct Stretch {
+    current: i32,
+    best: i32,
+}
+
+impl Evidence {
+    pub(super) fn gather(view: View<'_>, query: &Query, ranked: &[Candidate]) -> Self {
+        let Some((best, others)) = ranked.split_first() else {
+            return Self::default();
+        };
+        let others = &others[..others.len().min(RUNNERS_UP)];
+        let mut overlap = Overlap::default();
+        let mut stretches = [Stretch::default(); RUNNERS_UP];
+        for hit in &query.hits {
+            let postings = hit.postings(view.index);
+            let mut above = postings.impact(best.id.position());
+            overlap.add(hit, above);
+            for (stretch, other) in stretches.iter_mut().zip(others) {
+                let impact = postings.impact(other.id.position());
+                stretch.add((i32::from(impact) - i32::from(above)) * i32::from(hit.weight));
+                above = above.max(impact);
+            }
+        }
+        let second = others.first().map_or(0.0, |second| second.score);
+        let mut evidence = Self {
+            best: overlap.features(view, query, best, second),
+            ceiling: WITHOUT_TOPIC + overlap.mass + overlap.prefixes,
+            ..Self::default()
+        };
+        for (at, other) in others.iter().enumerate() {
+            let stretch = stretches[at].best as f32 * SCORE_SCALE;
+            evidence.runners_up[at] = [
+                other.score / best.score,
+                second / best.score,
+                stretch / best.score,
+                stretch.sqrt(),
+                best.score.sqrt(),
+                at as f32,
+            ];
+        }
+        evidence
+    }
+
+    /// The features that say whether any skill applies.
+    pub fn best(&self) -> &[f32; MATCH_FEATURES] {
+        &self.best
+    }
+
+    /// The features of the skills after the best, as far as there are any.
+    pub fn runners_up(&self) -> &[[f32; RUNNER_UP_FEATURES]] {
+        &self.runners_up
+    }
+
+    /// Sets the confidences of the ranking that this was gathered from.
+    pub fn judge(
+        &self,
+        ranked: &mut [Candidate],
+        applies: &Network<MATCH_FEATURES>,
+        wanted: &Network<RUNNER_UP_FEATURES>,
+    ) {
+        let Some((best, others)) = ranked.split_first_mut() else {
+            return;
+        };
+        best.confidence = applies.probability(&self.best).min(self.ceiling);
+        let mut least = best.confidence;
+        for (at, other) in others.iter_mut().enumerate() {
+            other.confidence = match self.runners_up.get(at) {
+                Some(features) => wanted.probability(features).min(best.confidence),
+                None => least * other.score / best.score,
+            };
+            least = least.min(other.confidence);
+        }
+        for candidate in ranked.iter_mut().filter(|candidate| candidate.triggered) {
+            candidate.confidence = candidate.confidence.max(TRIGGERED);
+        }
+    }
+}
+
+impl Overlap {
+    #[inline]
+    fn add(&mut self, hit: &Hit, impact: u8) {
+        let Hit {
+            likeness,
+            specificity,
+            weight,
+            ..
+        } = *hit;
+        let strength = f32::from(impact) * 0.01 * specificity;
+        match likeness {
+            Likeness::Word | Likeness::Translation => {
+                self.words += strength * strength;
+                self.strongest_word = self.strongest_word.max(strength);
+                self.weight_had += u32::from(weight) * u32::from(impact > 0);
+                self.weight_lacked += u32::from(weight) * u32::from(impact == 0);
+                self.mass += specificity * f32::from(impact > 0);
+                self.summary_mass += specificity * f32::from(impact & PLACE >= IN_DESCRIPTION);
+                self.name_words += f32::from(impact & PLACE == IN_NAME);
+            }
+            Likeness::Pair => self.pairs += strength,
+            Likeness::Prefix => self.prefixes += strength,
+            Likeness::Trigger => {}
+        }
+    }
+
+    fn features(
+        &self,
+        view: View<'_>,
+        query: &Query,
+        best: &Candidate,
+        second: f32,
+    ) -> [f32; MATCH_FEATURES] {
+        let [name_length, description_length] = view.index.skill(best.id).lengths();
+        let mean_length = number(view.index.section(Section::Statistics), 1);
+        let (mass, unknown_mass) = query.masses();
+        let amounts = [
+            best.score,
+            second,
+            self.words,
+            self.strongest_word,
+            self.pairs,
+            self.prefixes,
+            self.mass,
+            self.summary_mass,
+            (self.name_words / name_length.max(1) as f32).min(1.0),
+            mass,
+            unknown_mass,
+            (mass - self.mass).max(0.0),
+            self.weight_had as f32 / UNIT,
+            self.weight_lacked as f32 / UNIT,
+            view.routable() as f32,
+            description_length as f32,
+            mean_length as f32,
+        ];
+        amounts.map(|amount| log2(amount + 0.2))
+    }
+}
+
+impl Stretch {
+    #[inline]
+    fn add(&mut self, gain: i32) {
+        self.current = self.current.saturating_add(gain).max(0);
+        self.best = self.best.max(self.current);
+    }
+}
+
+/// Within 0.09, which is enough for a feature: a float's bits are nearly its logarithm.
+#[inline]
+fn log2(value: f32) -> f32 {
+    value.to_bits() as i32 as f32 / (1 << 23) as f32 - 127.0
+}

@@ -1,0 +1,223 @@
+//! Messages as people send them.
+
+use skills_core::{Definition, Field, Routing};
+
+use crate::library::{compile, select, select_with, skill, team};
+
+fn pastes(bytes: usize) -> [String; 5] {
+    let fill =
+        |line: &dyn Fn(usize) -> String| (0..bytes / line(0).len()).map(line).collect::<String>();
+    let diff = fill(&|n| {
+        format!("-    let invoice = customer.tax({n});\n+    let invoice = payment.terms({n});\n")
+    });
+    [
+        format!("```diff\n{diff}```"),
+        format!("diff --git a/invoice.rs b/invoice.rs\n@@ -1,9 +1,9 @@\n{diff}"),
+        fill(&|n| format!("2026-03-01T10:00:{n:02} slow Postgres database query on invoices\n")),
+        fill(&|_| "ERROR slow Postgres database query for a customer invoice\n".to_owned()),
+        fill(&|n| format!("{{\"invoice\":{n},\"customer\":\"tax\",\"payment\":\"terms\"}},")),
+    ]
+}
+
+#[test]
+fn the_request_selects_and_the_paste_does_not() {
+    let index = compile(&team());
+    for paste in [3_000, 200_000].into_iter().flat_map(pastes) {
+        let paste = paste.trim_end();
+        for message in [
+            format!("Review this:\n{paste}"),
+            format!("Review this:\n\n{paste}\n"),
+            format!("Please review this diff\n\n{paste}"),
+            format!("{paste}\n\nCan you review this for bugs?"),
+            format!("{paste}\nReview this please"),
+            format!("Here it is:\n{paste}\n\nReview it for bugs."),
+        ] {
+            assert_eq!(
+                select(&index, &message),
+                ["code-review"],
+                "{:.120}…{}",
+                message,
+                &message[message.len() - 60..]
+            );
+        }
+    }
+}
+
+#[test]
+fn a_paste_may_start_on_the_line_of_the_request() {
+    let index = compile(&team());
+    for paste in [3_000, 200_000]
+        .into_iter()
+        .flat_map(pastes)
+        .filter(|paste| !paste.starts_with('`'))
+    {
+        assert_eq!(
+            select(&index, &format!("Review this: {paste}")),
+            ["code-review"],
+            "{paste:.80}"
+        );
+    }
+}
+
+#[test]
+fn a_pasted_article_does_not_outvote_its_request() {
+    let article =
+        "The customer paid the invoice late, and the tax office asked about the payment terms. "
+            .repeat(9);
+    let message = format!(
+        "Translate this into French:\n\n{}",
+        format!("{article}\n\n").repeat(200)
+    );
+    assert_eq!(select(&compile(&team()), &message), ["translation"]);
+}
+
+#[test]
+fn two_needs_get_both_skills() {
+    let index = compile(&team());
+    for (message, both) in [
+        (
+            "Review my pull request, then speed up the slow query",
+            ["code-review", "sql-tuning"],
+        ),
+        (
+            "Write up the action items from this meeting transcript and translate them",
+            ["meeting-notes", "translation"],
+        ),
+        (
+            "make an invoice for this customer and find the cause of last night's crash",
+            ["invoices", "log-triage"],
+        ),
+    ] {
+        let mut selected = select(&index, message);
+        selected.sort();
+        assert_eq!(selected, both, "{message}");
+    }
+}
+
+#[test]
+fn small_talk_selects_and_suggests_nothing() {
+    for size in [1, 2, 3, 7] {
+        let index = compile(&team()[..size]);
+        for message in [
+            "Thanks",
+            "yes, do it",
+            "Fine, and the next one?",
+            "my cat is sick",
+            "a",
+            "",
+            " \n",
+            "👍",
+        ] {
+            let decision = index.view(None).route(message, &Routing::default());
+            assert_eq!(
+                (decision.selected(), decision.near_misses().count()),
+                (&[][..], 0),
+                "{message}"
+            );
+        }
+    }
+}
+
+#[test]
+fn one_word_finds_its_skill_in_a_library_of_any_size() {
+    for size in [1, 2, 3, 6] {
+        let index = compile(&team()[6 - size..6]);
+        for message in [
+            "security",
+            "vulnerabilities?",
+            "is this service open to injection",
+        ] {
+            assert_eq!(
+                select(&index, message),
+                ["security-audit"],
+                "{message} among {size}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_trigger_selects_word_for_word_unless_it_is_one_everyday_word() {
+    let mut skills = team();
+    let triggers = ["what is up", "help", "kubectl", "GitHub run", "上線"]
+        .map(String::from)
+        .into();
+    skills.push(Definition {
+        triggers,
+        ..skill("status", "Report on running systems.")
+    });
+    let index = compile(&skills);
+    let busy = "Review the pull request, tune the slow Postgres query, translate the invoice, and";
+    for trigger in ["WHAT IS UP?", "kubectl", "github run", "準備上線了"] {
+        assert!(
+            select(&index, &format!("{busy} {trigger}")).contains(&"status".into()),
+            "{trigger}"
+        );
+    }
+    for message in ["help my aunt plant tomatoes", "up is what it went"] {
+        let decision = index.view(None).route(message, &Routing::default());
+        assert!(!decision.ranked()[0].triggered, "{message}");
+    }
+    assert!(select(&index, "help my aunt plant tomatoes in her garden").is_empty());
+}
+
+#[test]
+fn an_exclusion_counts_for_the_skill_that_it_points_to() {
+    let mut skills = team();
+    skills.push(skill(
+        "payroll",
+        "Pay salaries. Not for expenses. For refunds and chargebacks, see invoices.",
+    ));
+    let index = compile(&skills);
+    assert!(select(&index, "expenses").is_empty());
+    let decision = index
+        .view(None)
+        .route("refunds and chargebacks", &Routing::default());
+    let best = decision.ranked()[0].id;
+    assert_eq!(index.skill(best).name(), "invoices");
+    assert_eq!(
+        index.view(None).explain("chargebacks", best)[0].fields,
+        [Field::Referral]
+    );
+}
+
+#[test]
+fn hidden_and_filtered_skills_are_never_ranked() {
+    let mut skills = team();
+    skills[2].hidden_from_model = true;
+    skills[3].triggers.push("bill them".into());
+    let index = compile(&skills);
+    let subset = index.subset(|skill| skill.name() != "invoices");
+    let decision = index
+        .view(Some(&subset))
+        .route("slow postgres invoice, bill them", &Routing::default());
+    assert_eq!(decision.ranked(), []);
+}
+
+#[test]
+fn settings_limit_the_selection() {
+    let index = compile(&team());
+    let message = "Review my pull request, then speed up the slow query";
+    let count = |settings| select_with(index.view(None), message, &settings).len();
+    assert_eq!(
+        count(Routing {
+            max_skills: 1,
+            ..Routing::default()
+        }),
+        1
+    );
+    assert_eq!(
+        count(Routing {
+            min_confidence: 0.0,
+            ..Routing::default()
+        }),
+        3
+    );
+    assert_eq!(
+        count(Routing {
+            automatic: false,
+            ..Routing::default()
+        }),
+        0
+    );
+}

@@ -1,0 +1,8 @@
+//! The index and the router, through their public interface.
+
+mod conversations;
+mod index;
+mod languages;
+mod library;
+mod mentions;
+mod scores;
