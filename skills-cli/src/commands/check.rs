@@ -43,7 +43,7 @@ struct Checked<'a> {
 
 pub(crate) fn run(args: Args, library: &LibraryArgs) -> Result<ExitCode> {
     let mut loader = library.loader().strict(args.strict);
-    let result = crate::progress::show("checking skills", || loader.load());
+    let result = crate::progress::show("checking skills", || loader.check());
     let checked = Checked {
         roots: loader.given_roots(),
         loaded: result.as_ref().ok(),

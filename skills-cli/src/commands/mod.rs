@@ -3,6 +3,7 @@
 mod check;
 mod completions;
 mod config;
+mod eval;
 mod init;
 mod inject;
 mod list;
@@ -22,6 +23,7 @@ pub(crate) enum Command {
     List(list::Args),
     Show(show::Args),
     Route(route::Args),
+    Eval(eval::Args),
     Inject(inject::Args),
     Proxy(proxy::Args),
     Mcp(mcp::Args),
@@ -38,6 +40,7 @@ impl Command {
             Self::List(args) => list::run(args, library),
             Self::Show(args) => show::run(args, library),
             Self::Route(args) => route::run(args, library),
+            Self::Eval(args) => eval::run(args, library),
             Self::Inject(args) => inject::run(args, library),
             Self::Mcp(args) => mcp::run(args, library),
             Self::Init(args) => init::run(args, library),

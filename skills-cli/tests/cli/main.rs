@@ -4,5 +4,6 @@ mod check;
 mod config;
 mod inject;
 mod listing;
+mod routing;
 mod setup;
 mod user;

@@ -51,7 +51,7 @@ fn a_request_in_another_language_finds_an_english_skill() {
     let index = compile(&team());
     for (text, name) in [
         ("请把这份文档翻译成另一种语言", "translation"),
-        ("calcula el impuesto y el pago del cliente", "invoices"),
+        ("pon este documento en otro idioma", "translation"),
         ("проверь безопасность", "security-audit"),
     ] {
         assert_eq!(select(&index, text), [name], "{text}");

@@ -1,0 +1,183 @@
+mod print;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Result, ensure};
+use serde::Serialize;
+use skills_build::{Case, Measures};
+use skills_middleware::{Skills, Snapshot};
+
+use crate::library::LibraryArgs;
+use crate::output::print_json;
+
+const CONFIDENCES: [f32; 7] = [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.8];
+
+const FORMAT: &str = r#"Each line of CASES is a message and the skills that are right for it, any one of which will do:
+  {"query": "why is this query slow", "expect": ["sql-tuning"]}
+  {"query": "my cat is sick", "expect": []}
+
+Misses are reported, and are not a failure. To make them one, keep the cases in cases.jsonl in the
+skills directory: the build and `skills check` run that file."#;
+
+/// Score routing on a file of cases, and show the misses
+#[derive(clap::Args)]
+#[command(after_help = FORMAT)]
+pub(crate) struct Args {
+    /// The file of cases [default: cases.jsonl in the first skills directory]
+    cases: Option<PathBuf>,
+    /// Print JSON, with every miss
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Evaluation {
+    cases: usize,
+    #[serde(flatten)]
+    rates: Rates,
+    misses: Vec<Miss>,
+    /// The commonest first.
+    confusions: Vec<Confusion>,
+    /// What other minimum confidences would give.
+    thresholds: Vec<Rates>,
+    /// Names that cases expect and the library lacks.
+    unknown_skills: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Rates {
+    min_confidence: f32,
+    top_1: Option<f64>,
+    top_3: Option<f64>,
+    found: Option<f64>,
+    false_alarms: Option<f64>,
+    per_message: Option<f64>,
+}
+
+#[derive(Serialize)]
+struct Miss {
+    line: usize,
+    query: String,
+    expect: Vec<String>,
+    selected: Vec<String>,
+    /// The place of the first right skill among the ten best, from 1.
+    rank: Option<usize>,
+}
+
+/// A skill that ranks first where another is expected.
+#[derive(Serialize)]
+struct Confusion {
+    expected: String,
+    first: String,
+    count: usize,
+}
+
+pub(crate) fn run(args: Args, library: &LibraryArgs) -> Result<ExitCode> {
+    let skills = library.load()?;
+    let path = args
+        .cases
+        .unwrap_or_else(|| skills.roots()[0].join(Case::FILE_NAME));
+    let cases = Case::read(&path)?;
+    ensure!(!cases.is_empty(), "{} has no cases", path.display());
+    let evaluation = Evaluation::new(&skills, &cases);
+    if args.json {
+        print_json(&evaluation)?;
+    } else {
+        evaluation.print(&mut anstream::stdout().lock())?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+impl Evaluation {
+    fn new(skills: &Skills, cases: &[Case]) -> Self {
+        let snapshot = skills.snapshot();
+        let mut misses = Vec::new();
+        let mut confusions = BTreeMap::<_, usize>::new();
+        let rates = measure(&snapshot, cases, |case, ranked, selected| {
+            let rank = ranked
+                .iter()
+                .position(|name| case.is_among(&[name]))
+                .map(|at| at + 1);
+            if let (Some(expected), Some(first), false) =
+                (case.expect.first(), ranked.first(), rank == Some(1))
+            {
+                *confusions
+                    .entry((expected.clone(), (*first).to_owned()))
+                    .or_default() += 1;
+            }
+            if !case.passes(selected) {
+                let Case {
+                    query,
+                    expect,
+                    line,
+                } = case.clone();
+                misses.push(Miss {
+                    line,
+                    query,
+                    expect,
+                    selected: selected.iter().map(|&name| name.to_owned()).collect(),
+                    rank,
+                });
+            }
+        });
+        let confusions = confusions
+            .into_iter()
+            .map(|((expected, first), count)| Confusion {
+                expected,
+                first,
+                count,
+            });
+        let mut confusions: Vec<_> = confusions.collect();
+        confusions.sort_by_key(|confusion| std::cmp::Reverse(confusion.count));
+        let at_confidence = |confidence| {
+            measure(
+                &skills.clone().min_confidence(confidence).snapshot(),
+                cases,
+                |_, _, _| {},
+            )
+        };
+        Self {
+            cases: cases.len(),
+            rates,
+            misses,
+            confusions,
+            thresholds: CONFIDENCES.map(at_confidence).into(),
+            unknown_skills: unknown_skills(&snapshot, cases),
+        }
+    }
+}
+
+/// Routes every case, and shows `each` the names that were ranked and selected for it.
+fn measure(
+    skills: &Snapshot,
+    cases: &[Case],
+    mut each: impl FnMut(&Case, &[&str], &[&str]),
+) -> Rates {
+    let mut measures = Measures::default();
+    for case in cases {
+        let selection = skills.route(&case.query);
+        let ranked: Vec<_> = selection.ranked().map(|found| found.skill.name()).collect();
+        let selected = selection.names();
+        measures.record(case, &ranked, &selected);
+        each(case, &ranked, &selected);
+    }
+    Rates {
+        min_confidence: skills.routing().min_confidence,
+        top_1: measures.top_1(),
+        top_3: measures.top_3(),
+        found: measures.found(),
+        false_alarms: measures.false_alarms(),
+        per_message: measures.per_message(),
+    }
+}
+
+fn unknown_skills(skills: &Snapshot, cases: &[Case]) -> Vec<String> {
+    let expected = cases.iter().flat_map(|case| &case.expect);
+    let is_unknown = |name: &&String| skills.get(name).is_none_or(|skill| skill.name() != *name);
+    let mut unknown: Vec<_> = expected.filter(is_unknown).cloned().collect();
+    unknown.sort();
+    unknown.dedup();
+    unknown
+}
