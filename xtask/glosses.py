@@ -32,12 +32,16 @@ def download(repository: str, name: str) -> str:
 
 def foreign_words(pieces: list[str], english: set[str]) -> dict[str, int]:
     """Each word with its position. Multilingual BERT narrows them to the larger languages."""
-    wikipedia = set(download("google-bert/bert-base-multilingual-cased", "vocab.txt").lower().split())
+    wikipedia = set(
+        download("google-bert/bert-base-multilingual-cased", "vocab.txt").lower().split()
+    )
     words: dict[str, int] = {}
     for position, piece in enumerate(pieces):
         word = piece.removeprefix("▁").lower()
         whole = piece.startswith("▁") and SPACED.fullmatch(word) and word in wikipedia
-        if UNSPACED.fullmatch(word) or (whole and (word not in english or position < FUNCTION_WORDS)):
+        if UNSPACED.fullmatch(word) or (
+            whole and (word not in english or position < FUNCTION_WORDS)
+        ):
             words.setdefault(word, position)
     return words
 
@@ -46,7 +50,9 @@ def main() -> None:
     pieces = [piece for piece, _ in json.loads(download(MODEL, "tokenizer.json"))["model"]["vocab"]]
     bert = download("google-bert/bert-base-uncased", "vocab.txt").split()
     ranked = [word for word in bert[bert.index("the") :] if re.fullmatch("[a-z]+", word)]
-    gpt2 = {t[1:] for t in json.loads(download("openai-community/gpt2", "vocab.json")) if t[0] == "Ġ"}
+    gpt2 = {
+        t[1:] for t in json.loads(download("openai-community/gpt2", "vocab.json")) if t[0] == "Ġ"
+    }
     foreign = foreign_words(pieces, set(ranked) | gpt2)
 
     # Targets are lower-case English words that the model knows whole: no names, no fragments.

@@ -27,9 +27,7 @@ DEPARTURES = {
 def first_error(binary: str, library: Path) -> str | None:
     """What strict mode has against a library, if anything."""
     command = [binary, "check", "--strict", "--json", "-d", str(library)]
-    report = json.loads(
-        subprocess.run(command, capture_output=True, check=False).stdout
-    )
+    report = json.loads(subprocess.run(command, capture_output=True, check=False).stdout)
     errors = (d["message"] for d in report["diagnostics"] if d["severity"] == "error")
     return next(errors, None)
 
@@ -43,9 +41,7 @@ def main(binary: str, corpus: str) -> None:
         error = first_error(binary, library)
         if bool(error) != bool(validate(skill)):
             differences[library.name] = error
-    print(
-        f"the same verdict on {len(libraries) - len(differences)} of {len(libraries)}"
-    )
+    print(f"the same verdict on {len(libraries) - len(differences)} of {len(libraries)}")
     if differences != DEPARTURES:
         sys.exit(f"unexpected: {differences.items() ^ DEPARTURES.items()}")
 
