@@ -30,7 +30,7 @@ pub enum Reason {
     Link,
     /// A link to a folder that is read by another path.
     AlreadyRead,
-    /// A socket, a pipe or a device, or a name that is not Unicode.
+    /// A socket, a pipe or a device, or a name that is not Unicode or hides text.
     Special,
     /// It is in no skill's folder.
     OutsideSkills,
@@ -46,7 +46,7 @@ impl fmt::Display for Reason {
             Self::Excluded => "excluded by skills.yaml",
             Self::Link => "a link to something outside the skill's files",
             Self::AlreadyRead => "a link to a folder that is already read",
-            Self::Special => "not a regular file with a Unicode name",
+            Self::Special => "not a regular file with a readable name",
             Self::OutsideSkills => "not part of a skill",
         })
     }

@@ -1,13 +1,13 @@
 //! The rules that hold between skills, and between roots.
 
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use skills_core::Definition;
+use skills_core::{Definition, Index};
 
 use crate::shelf::Served;
 use crate::tree::Root;
-use crate::{Diagnostic, LeftOut, limits, parse};
+use crate::{Diagnostic, LeftOut, Loaded, parse};
 
 /// What a pass over the roots has to say.
 #[derive(Default)]
@@ -22,6 +22,14 @@ impl Report {
     pub(crate) fn fail(&mut self, errors: impl IntoIterator<Item = Diagnostic>) {
         self.has_failed = true;
         self.diagnostics.extend(errors);
+    }
+
+    pub(crate) fn into_loaded(self, index: Index) -> Loaded {
+        Loaded {
+            index,
+            diagnostics: self.diagnostics,
+            left_out: self.left_out,
+        }
     }
 }
 
@@ -53,7 +61,38 @@ pub(crate) fn merge<'a>(
     skills
 }
 
-pub(crate) fn same_name(root: &Root, skill: &Definition, owner: &Definition) -> Diagnostic {
+/// The `valid` skills of one root, with a `last_good` version in place of each that is invalid or
+/// whose name is taken.
+pub(crate) fn one_per_name(
+    root: &Root,
+    valid: &Served,
+    last_good: &Served,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Served {
+    let mut owners = HashMap::new();
+    // A skill keeps its name, so an edit elsewhere that takes the name is the one at fault.
+    for (path, old) in last_good {
+        let current = valid.get(path).unwrap_or(old);
+        if current.name == old.name {
+            owners.insert(&current.name, current);
+        }
+    }
+    let mut refused = Vec::new();
+    for skill in valid.values() {
+        let owner = *owners.entry(&skill.name).or_insert(skill);
+        if owner.path != skill.path {
+            diagnostics.push(same_name(root, skill, owner));
+            refused.extend(last_good.get(&skill.path));
+        }
+    }
+    for old in refused {
+        owners.entry(&old.name).or_insert(old);
+    }
+    let skills = owners.into_values().cloned();
+    skills.map(|skill| (skill.path.clone(), skill)).collect()
+}
+
+fn same_name(root: &Root, skill: &Definition, owner: &Definition) -> Diagnostic {
     let message = format!(
         "the name `{}` is already taken by `{}`",
         skill.name,
@@ -70,36 +109,21 @@ fn at_name(diagnostic: Diagnostic, skill: &Definition) -> Diagnostic {
     diagnostic.at(&skill.source, at..at + line.len())
 }
 
-pub(crate) fn empty(root: &Path) -> Diagnostic {
-    Diagnostic::error(
-        root,
-        format!("no skills were found in `{}`", root.display()),
-    )
-    .with_help("add a `<folder>/SKILL.md` or a `<name>.skill.md`")
-}
-
-/// Refuses a library that the index could not hold, before its files are read.
-pub(crate) fn check_size(
-    root: &Path,
-    skills: usize,
-    bytes: impl Iterator<Item = u64>,
-) -> Result<(), Diagnostic> {
-    if skills > limits::SKILLS {
-        Err(too_large(
-            root,
-            "the library is over the limit of 250,000 skills",
-        ))
-    } else if bytes.fold(0, u64::saturating_add) > u64::from(u32::MAX) {
-        Err(too_large(
-            root,
-            "the library's files are over the limit of 4 GiB",
-        ))
-    } else {
-        Ok(())
-    }
-}
-
 pub(crate) fn too_large(root: &Path, message: impl Into<String>) -> Diagnostic {
     Diagnostic::error(root, message)
         .with_help("split it, or list folders under `exclude` in skills.yaml")
+}
+
+/// The errors for a library without skills.
+pub(crate) fn empty(roots: &[PathBuf]) -> Vec<Diagnostic> {
+    if roots.is_empty() {
+        let error = Diagnostic::error("", "no skills directory was given");
+        return vec![error.with_help("name one, such as `skills`")];
+    }
+    let error = |root: &PathBuf| {
+        let message = format!("no skills were found in `{}`", root.display());
+        Diagnostic::error(root, message)
+            .with_help("add a `<folder>/SKILL.md` or a `<name>.skill.md`")
+    };
+    roots.iter().map(error).collect()
 }

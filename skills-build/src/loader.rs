@@ -1,7 +1,7 @@
 //! Directories in, an index or diagnostics out.
 
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use skills_core::{Compiler, Index};
@@ -9,7 +9,7 @@ use skills_core::{Compiler, Index};
 use crate::library::{self, Report};
 use crate::shelf::{Policy, Served, Shelf};
 use crate::tree::{Root, Seen};
-use crate::{Diagnostic, Error, IntoRoots, LeftOut, roots, routing};
+use crate::{Error, IntoRoots, Loaded, roots, routing};
 
 /// Loads a library from one or more roots, and loads it again at the cost of what has changed.
 ///
@@ -30,34 +30,13 @@ pub struct Loader {
     seen: Option<Seen>,
 }
 
-/// A compiled library, and what there is to say about it.
-#[non_exhaustive]
-pub struct Loaded {
-    /// The skills and their search index.
-    pub index: Index,
-    /// Warnings, and the errors of skills that were skipped or keep their last good version.
-    pub diagnostics: Vec<Diagnostic>,
-    /// The files and folders under the roots that are not in the index.
-    pub left_out: Vec<LeftOut>,
-}
-
 impl Loader {
     /// A loader for `roots`, of which the first that has a name wins. A root may start with `~`.
     pub fn new(roots: impl IntoRoots) -> Self {
-        let shelf = |(position, given): (usize, PathBuf)| {
-            Shelf::new(Root {
-                position,
-                path: roots::resolve(&given, Path::new("")),
-                given,
-            })
-        };
+        let roots = roots.into_roots().into_iter().enumerate();
+        let shelf = |(position, given)| Shelf::new(Root::new(position, given));
         Self {
-            shelves: roots
-                .into_roots()
-                .into_iter()
-                .enumerate()
-                .map(shelf)
-                .collect(),
+            shelves: roots.map(shelf).collect(),
             policy: Policy::default(),
             allow_empty: false,
             compiler: Compiler::default(),
@@ -102,9 +81,8 @@ impl Loader {
     pub fn remember(&mut self, index: &Index) {
         for skill in index.skills() {
             if let Some(shelf) = self.shelves.get_mut(skill.root()) {
-                shelf
-                    .served
-                    .insert(skill.path().to_owned(), Arc::new(skill.into()));
+                let definition = Arc::new(skill.into());
+                shelf.served.insert(skill.path().to_owned(), definition);
             }
         }
     }
@@ -132,31 +110,16 @@ impl Loader {
     /// With every problem found, if a root is missing, a skill is invalid or there is no skill.
     pub fn load(&mut self) -> Result<Loaded, Error> {
         let (served, mut report) = self.refresh(self.policy);
-
-        if served.iter().all(Served::is_empty) && !self.allow_empty && !report.has_failed {
-            report.fail(
-                self.shelves
-                    .iter()
-                    .map(|shelf| library::empty(&shelf.root.given)),
-            );
+        let is_empty = served.iter().all(Served::is_empty) && !self.allow_empty;
+        if !report.has_failed && (is_empty || self.shelves.is_empty()) {
+            report.fail(library::empty(&self.given_roots()));
         }
-        if self.shelves.is_empty() {
-            report.fail([Diagnostic::error("", "no skills directory was given")
-                .with_help("name one, such as `skills`")]);
+        if !report.has_failed
+            && let Some(index) = self.serve(served, &mut report)
+        {
+            return Ok(report.into_loaded(index));
         }
-        let index = if report.has_failed {
-            None
-        } else {
-            self.serve(served, &mut report)
-        };
-        match index {
-            Some(index) => Ok(Loaded {
-                index,
-                diagnostics: report.diagnostics,
-                left_out: report.left_out,
-            }),
-            None => Err(Error::new(report.diagnostics)),
-        }
+        Err(Error::new(report.diagnostics))
     }
 
     /// Loads the library as a build does: also runs the cases in each root's `cases.jsonl`, and
@@ -197,12 +160,7 @@ impl Loader {
                 .collect();
             self.serve(last_good, &mut Report::default())
         });
-        let index = index.expect("the last good versions have compiled before");
-        Loaded {
-            index,
-            diagnostics: report.diagnostics,
-            left_out: report.left_out,
-        }
+        report.into_loaded(index.expect("the last good versions have compiled before"))
     }
 
     /// Whether anything may have changed since the last load or reload. It reads no file and lists
@@ -214,20 +172,10 @@ impl Loader {
     /// What to watch, as of the last load, even one that failed: the roots that exist, the targets
     /// of links that leave them, and git's ignore files above them. None is inside another.
     pub fn inputs(&self) -> Vec<PathBuf> {
-        let roots = self.roots();
-        let real_roots: Vec<_> = roots.iter().flat_map(|root| root.canonicalize()).collect();
-        let is_covered = |path: &PathBuf| {
-            !roots.contains(path) && real_roots.iter().any(|root| path.starts_with(root))
-        };
-        let mut inputs: Vec<_> = self
-            .seen
-            .iter()
-            .flat_map(|seen| &seen.inputs)
-            .filter(|path| !is_covered(path))
-            .cloned()
-            .collect();
-        inputs.dedup_by(|path, folder| path.starts_with(folder) && !roots.contains(path));
-        inputs
+        self.seen
+            .as_ref()
+            .map(|seen| seen.inputs(&self.roots()))
+            .unwrap_or_default()
     }
 
     fn refresh(&mut self, policy: Policy) -> (Vec<Served>, Report) {
@@ -245,14 +193,13 @@ impl Loader {
     fn serve(&mut self, served: Vec<Served>, report: &mut Report) -> Option<Index> {
         let roots: Vec<_> = self.shelves.iter().map(|shelf| &shelf.root).collect();
         let skills = library::merge(&roots, &served, report);
-        let first = roots.first().map_or(Path::new(""), |root| &root.given);
-        let compiled =
-            library::check_size(first, skills.len(), std::iter::empty()).and_then(|()| {
-                self.compiler
-                    .compile(&skills)
-                    .map_err(|error| library::too_large(first, error.to_string()))
-            });
-        let index = compiled.map_err(|error| report.fail([error])).ok()?;
+        let index = match self.compiler.compile(&skills) {
+            Ok(index) => index,
+            Err(error) => {
+                report.fail([library::too_large(&roots[0].given, error.to_string())]);
+                return None;
+            }
+        };
         for (shelf, served) in self.shelves.iter_mut().zip(served) {
             shelf.served = served;
         }
@@ -264,15 +211,6 @@ impl fmt::Debug for Loader {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Loader")
             .field("roots", &self.roots())
-            .finish_non_exhaustive()
-    }
-}
-
-impl fmt::Debug for Loaded {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Loaded")
-            .field("skills", &self.index.len())
-            .field("diagnostics", &self.diagnostics)
             .finish_non_exhaustive()
     }
 }

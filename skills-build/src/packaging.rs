@@ -26,6 +26,10 @@ pub(crate) fn check(package: &Path, loader: &Loader, loaded: &mut Loaded) -> Res
         Ok(_) => Vec::new(),
         Err(_) => predict(package, &loader.roots(), &loaded.index),
     };
+    if !warnings.is_empty() {
+        // Cargo would otherwise go on showing them after `publish = false` is added.
+        println!("cargo::rerun-if-changed={MANIFEST}");
+    }
     loaded.diagnostics.splice(0..0, warnings);
     Ok(())
 }
@@ -142,14 +146,14 @@ fn is_hidden(path: &Path) -> bool {
 
 /// Whether the crate, or the workspace from which it inherits, says `publish = false`.
 fn is_private(package: &Path) -> bool {
-    let mut values = package
-        .ancestors()
-        .map_while(|folder| match setting(folder, "publish") {
-            None if folder == package => None,
-            value => Some(value),
-        });
-    let decided = values.find_map(|value| value.filter(|value| !value.contains("workspace")));
-    decided.is_some_and(|value| value.starts_with("=false") || value.starts_with("=[]"))
+    let mut value = setting(package, "publish");
+    if value.as_ref().is_some_and(|own| own.contains("workspace")) {
+        value = package
+            .ancestors()
+            .skip(1)
+            .find_map(|folder| setting(folder, "publish"));
+    }
+    value.is_some_and(|value| value.starts_with("=false") || value.starts_with("=[]"))
 }
 
 /// The rest of the manifest's line for `key`, without spaces. Cargo does not pass these keys to a

@@ -11,7 +11,7 @@ use skills_core::{Definition, Format, SupportingFile};
 use crate::parse::{self, Input};
 use crate::source::{self, Source};
 use crate::tree::{self, Found, Root};
-use crate::{Diagnostic, Reason, limits, secrets};
+use crate::{Diagnostic, LeftOut, Reason, limits, secrets};
 
 /// Starting a thread pays from about this many skills.
 const SKILLS_PER_THREAD: usize = 8;
@@ -20,7 +20,7 @@ const SKILLS_PER_THREAD: usize = 8;
 #[derive(Debug)]
 pub(crate) struct Outcome {
     pub(crate) found: Found,
-    pub(crate) strict: bool,
+    strict: bool,
     /// `None` if there are errors.
     pub(crate) definition: Option<Arc<Definition>>,
     pub(crate) diagnostics: Vec<Diagnostic>,
@@ -85,8 +85,21 @@ impl Outcome {
         outcome
     }
 
+    /// Whether reading `found` would come to the same. A failure may have been the disk's and not
+    /// the file's, so it never holds.
+    pub(crate) fn holds_for(&self, found: &Found, strict: bool) -> bool {
+        self.definition.is_some() && self.found == *found && self.strict == strict
+    }
+
+    pub(crate) fn left_out(&self, root: &Root) -> impl Iterator<Item = LeftOut> {
+        self.omissions().map(|(path, reason)| LeftOut {
+            path: root.shown(&self.found.file.path).with_file_name(path),
+            reason,
+        })
+    }
+
     /// What stays out of the skill's folder, by its path from there.
-    pub(crate) fn left_out(&self) -> impl Iterator<Item = (&str, Reason)> {
+    fn omissions(&self) -> impl Iterator<Item = (&str, Reason)> {
         let by_name = self
             .found
             .left_out
@@ -167,7 +180,9 @@ impl Outcome {
         let mut paths = HashSet::new();
         links.retain(|(path, _)| paths.insert(path.clone()));
         for (path, span) in links.into_iter().take(limits::DIAGNOSTICS_PER_FILE) {
-            if let Some((_, reason)) = self.left_out().find(|(out, _)| tree::is_within(&path, out))
+            if let Some((_, reason)) = self
+                .omissions()
+                .find(|(out, _)| tree::is_within(&path, out))
             {
                 let help = "remove the link, or see what `include` in skills.yaml can bring back";
                 source.warn(

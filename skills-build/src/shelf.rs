@@ -1,6 +1,7 @@
 //! One root's skills, as they were last read and as they are served.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
+use std::mem::take;
 use std::sync::Arc;
 
 use skills_core::Definition;
@@ -8,7 +9,7 @@ use skills_core::Definition;
 use crate::Diagnostic;
 use crate::library::{self, Report};
 use crate::read::{self, Outcome};
-use crate::tree::{self, Found, Options, Root, Seen};
+use crate::tree::{self, Found, Options, Root, Seen, Tree};
 
 /// Skills by their path from the root.
 pub(crate) type Served = BTreeMap<String, Arc<Definition>>;
@@ -22,13 +23,12 @@ pub(crate) struct Policy {
     pub(crate) keep_last_good: bool,
 }
 
-#[derive(Clone, Debug)]
 pub(crate) struct Shelf {
     pub(crate) root: Root,
     /// The last good version of each skill, those that another root shadows included.
     pub(crate) served: Served,
     options: Option<Options>,
-    outcomes: BTreeMap<String, Arc<Outcome>>,
+    outcomes: BTreeMap<String, Outcome>,
 }
 
 impl Shelf {
@@ -52,43 +52,48 @@ impl Shelf {
             Ok(options) => self.options = Some(options),
             Err(errors) => report.fail(errors),
         }
-        // With no good options yet the walk still finds what to watch and report, but it may find
-        // skills that are meant to be excluded.
+        // With no good options yet the walk still finds what to watch and report, but the skills
+        // that it finds may be meant to be excluded.
         let options = self.options.clone().unwrap_or_default();
-        let mut tree = match tree::discover(
-            &self.root,
-            &options,
-            &|path| self.served.contains_key(path),
-            seen,
-        ) {
-            Ok(tree) => tree,
+        let was_skill = |path: &str| self.served.contains_key(path);
+        let served = match tree::discover(&self.root, &options, &was_skill, seen) {
+            Ok(tree) => Some(self.stock(tree, &options, policy, report)),
             Err(error) => {
                 report.fail([error]);
-                return self.served.clone();
+                None
             }
         };
-        self.read(tree.skills, policy.strict || options.strict);
-        report.left_out.append(&mut tree.left_out);
-        let mut diagnostics = tree.diagnostics;
-        self.collect(&mut diagnostics, report);
-        let last_good = if policy.keep_last_good {
-            &self.served
-        } else {
-            &Served::new()
-        };
-        let served = self.choose(
-            last_good,
-            &tree.unreadable,
-            options.deny_warnings,
-            &mut diagnostics,
-        );
-        report.has_failed |= tree.unreadable == [""];
-        self.report(diagnostics, policy, report);
-        if self.options.is_some() {
-            served
-        } else {
-            self.served.clone()
+        served
+            .filter(|_| self.options.is_some())
+            .unwrap_or_else(|| self.served.clone())
+    }
+
+    fn stock(
+        &mut self,
+        mut tree: Tree,
+        options: &Options,
+        policy: Policy,
+        report: &mut Report,
+    ) -> Served {
+        self.read(take(&mut tree.skills), policy.strict || options.strict);
+        let mut valid = Served::new();
+        for (path, outcome) in &self.outcomes {
+            tree.diagnostics.extend_from_slice(&outcome.diagnostics);
+            tree.left_out.extend(outcome.left_out(&self.root));
+            let is_denied = options.deny_warnings && !outcome.diagnostics.is_empty();
+            if let Some(skill) = outcome.definition.clone().filter(|_| !is_denied) {
+                valid.insert(path.clone(), skill);
+            }
         }
+        let mut last_good = self.served.clone();
+        last_good.retain(|path, _| {
+            policy.keep_last_good && (self.outcomes.contains_key(path) || tree.hides(path))
+        });
+        let served = library::one_per_name(&self.root, &valid, &last_good, &mut tree.diagnostics);
+        report.has_failed |= tree.hides("");
+        self.report(tree.diagnostics, policy, report);
+        report.left_out.append(&mut tree.left_out);
+        served
     }
 
     /// Adds problems to `report` as this root's options would have them.
@@ -108,80 +113,18 @@ impl Shelf {
     }
 
     fn read(&mut self, skills: Vec<Found>, strict: bool) {
-        let mut previous = std::mem::take(&mut self.outcomes);
-        let mut changed = Vec::new();
+        let mut previous = take(&mut self.outcomes);
+        let (mut outcomes, mut changed) = (Vec::new(), Vec::new());
         for found in skills {
-            // A failure may have been the disk's and not the file's, so it is always tried again.
-            match previous.remove_entry(&found.file.path) {
-                Some((path, old))
-                    if old.found == found && old.strict == strict && old.definition.is_some() =>
-                {
-                    self.outcomes.insert(path, old);
-                }
+            match previous.remove(&found.file.path) {
+                Some(outcome) if outcome.holds_for(&found, strict) => outcomes.push(outcome),
                 _ => changed.push(found),
             }
         }
-        let outcomes = read::all(&self.root, changed, strict).into_iter();
-        self.outcomes
-            .extend(outcomes.map(|outcome| (outcome.found.file.path.clone(), Arc::new(outcome))));
-    }
-
-    fn collect(&self, diagnostics: &mut Vec<Diagnostic>, report: &mut Report) {
-        for (path, outcome) in &self.outcomes {
-            diagnostics.extend_from_slice(&outcome.diagnostics);
-            let folder = &path[..path.len() - tree::file_name(path).len()];
-            let left_out = outcome
-                .left_out()
-                .map(|(path, reason)| self.root.left_out(&format!("{folder}{path}"), reason));
-            report.left_out.extend(left_out);
-        }
-    }
-
-    /// The valid skills with one skill to a name, and last good versions in place of the others.
-    fn choose(
-        &self,
-        last_good: &Served,
-        unreadable: &[String],
-        deny_warnings: bool,
-        diagnostics: &mut Vec<Diagnostic>,
-    ) -> Served {
-        let is_accepted =
-            |outcome: &&Arc<Outcome>| !deny_warnings || outcome.diagnostics.is_empty();
-        let valid = |path: &str| {
+        outcomes.extend(read::all(&self.root, changed, strict));
+        for outcome in outcomes {
             self.outcomes
-                .get(path)
-                .filter(is_accepted)?
-                .definition
-                .as_ref()
-        };
-        let is_still_there = |path: &str| {
-            self.outcomes.contains_key(path)
-                || unreadable
-                    .iter()
-                    .any(|folder| tree::is_within(path, folder))
-        };
-        let mut owners: HashMap<&str, &Arc<Definition>> = HashMap::new();
-        // A skill keeps its name, so an edit elsewhere that takes the name is the one at fault.
-        for (path, old) in last_good.iter().filter(|(path, _)| is_still_there(path)) {
-            let current = valid(path).unwrap_or(old);
-            if current.name == old.name {
-                owners.insert(&current.name, current);
-            }
+                .insert(outcome.found.file.path.clone(), outcome);
         }
-        let mut refused = Vec::new();
-        for skill in self.outcomes.keys().filter_map(|path| valid(path)) {
-            let owner = *owners.entry(&skill.name).or_insert(skill);
-            if owner.path != skill.path {
-                diagnostics.push(library::same_name(&self.root, skill, owner));
-                refused.extend(last_good.get(&skill.path));
-            }
-        }
-        for old in refused {
-            owners.entry(&old.name).or_insert(old);
-        }
-        owners
-            .into_values()
-            .map(|skill| (skill.path.clone(), Arc::clone(skill)))
-            .collect()
     }
 }

@@ -6,17 +6,20 @@ use std::process::Command;
 use crate::support::user::UserCrate;
 use crate::support::write;
 
-/// A crate whose only dependency is `skills-build`, as from a registry.
-fn publishable(keys: &str) -> UserCrate {
-    let user = UserCrate::new("packaged", "dev");
-    let manifest = format!(
+fn manifest(keys: &str) -> String {
+    format!(
         "[package]\nname = 'packaged'\nversion = '0.1.0'\nedition = '2024'\n{keys}\n\
          [build-dependencies]\nskills-build = '{}'",
         env!("CARGO_PKG_VERSION")
-    );
+    )
+}
+
+/// A crate whose only dependency is `skills-build`, as from a registry.
+fn publishable(keys: &str) -> UserCrate {
+    let user = UserCrate::new("packaged", "dev");
     let checkout = env!("CARGO_MANIFEST_DIR");
     let patch = format!("[patch.crates-io]\nskills-build.path = '{checkout}/skills-build'");
-    write(user.path("Cargo.toml"), manifest);
+    write(user.path("Cargo.toml"), manifest(keys));
     write(user.path(".cargo/config.toml"), patch);
     write(user.path("src/main.rs"), "fn main() {}");
     user.save("helm", "Deploy.");
@@ -67,8 +70,9 @@ fn packaging_cannot_shrink_the_library_without_a_word() {
     let (passed, printed) = package(&user);
     assert!(passed && !printed.contains("left out"), "{printed}");
 
-    let private = publishable("publish = false");
-    private.save(".curated/pdf", "Read it.");
-    let printed = private.build().unwrap();
+    user.save(".curated/sheets", "Read it.");
+    assert!(user.build().unwrap().contains("cargo package"));
+    write(user.path("Cargo.toml"), manifest("publish = false"));
+    let printed = user.build().unwrap();
     assert!(!printed.contains("cargo package"), "{printed}");
 }

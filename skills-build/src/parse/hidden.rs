@@ -16,6 +16,10 @@ pub(crate) fn can_hide_text(c: char) -> bool {
     is_tag(c) || is_selector(c) || OVERRIDES.contains(&c) || RIGHT_TO_LEFT_RUNS.contains(&c)
 }
 
+pub(crate) fn is_in(line: &str) -> bool {
+    !line.is_ascii() && find(line).is_some()
+}
+
 fn is_tag(c: char) -> bool {
     ('\u{e0000}'..=CANCEL_TAG).contains(&c)
 }

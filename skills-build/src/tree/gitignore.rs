@@ -14,6 +14,7 @@ use crate::{limits, roots, source};
 pub(super) struct Ignores(Vec<Rc<Rules>>);
 
 /// The rules of one file.
+#[derive(Clone)]
 struct Rules {
     base: String,
     /// Each pattern, and whether it ignores rather than excepts.
@@ -95,21 +96,40 @@ impl Ignores {
         }
     }
 
-    pub(super) fn ignores(&self, path: &Path, is_folder: bool) -> bool {
-        if self.0.is_empty() {
-            return false;
+    /// Drops only the patterns that match a skill's own `file`, such as a `*` beside it.
+    pub(super) fn exempt(&mut self, file: &Path) {
+        if !self.ignores(file, false) {
+            return;
         }
-        let path = with_slashes(path);
-        let name = super::file_name(&path);
-        let verdict = |rules: &Rc<Rules>| {
-            let inside = path.strip_prefix(&*rules.base)?.trim_start_matches('/');
-            let last = rules
+        let file = with_slashes(file);
+        for rules in self.0.iter_mut().map(Rc::make_mut) {
+            let inside = rules.inside(&file).unwrap_or_default();
+            let name = super::file_name(inside);
+            rules
                 .patterns
-                .iter()
-                .rfind(|(pattern, _)| pattern.matches(inside, name, is_folder));
-            last.map(|&(_, ignores)| ignores)
-        };
-        self.0.iter().rev().find_map(verdict).unwrap_or(false)
+                .retain(|(pattern, _)| !pattern.matches(inside, name, false));
+        }
+    }
+
+    pub(super) fn ignores(&self, path: &Path, is_folder: bool) -> bool {
+        let path = with_slashes(path);
+        let mut strongest_first = self.0.iter().rev();
+        strongest_first.find_map(|rules| rules.verdict(&path, is_folder)) == Some(true)
+    }
+}
+
+impl Rules {
+    fn inside<'a>(&self, path: &'a str) -> Option<&'a str> {
+        Some(path.strip_prefix(&*self.base)?.trim_start_matches('/'))
+    }
+
+    /// Whether the last pattern that matches `path` ignores it.
+    fn verdict(&self, path: &str, is_folder: bool) -> Option<bool> {
+        let (inside, name) = (self.inside(path)?, super::file_name(path));
+        let mut patterns = self.patterns.iter();
+        let (_, ignores) =
+            patterns.rfind(|(pattern, _)| pattern.matches(inside, name, is_folder))?;
+        Some(*ignores)
     }
 }
 

@@ -4,6 +4,10 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use skills_core::Format;
+
+use crate::parse::{format_of, hidden};
+
 /// Kubernetes mounts files in a dated folder, points this link at it, and links each name through it.
 const MOUNT_LINK: &str = "..data";
 
@@ -56,7 +60,8 @@ impl Entry {
     fn new(entry: &fs::DirEntry) -> io::Result<Self> {
         let name = entry.file_name();
         let kind = match entry.file_type()? {
-            _ if name.to_str().is_none() => Kind::Special,
+            // The model reads names too.
+            _ if name.to_str().is_none_or(hidden::is_in) => Kind::Special,
             kind if kind.is_file() => Kind::File,
             kind if kind.is_dir() => Kind::Folder,
             kind if kind.is_symlink() => Kind::Link,
@@ -70,4 +75,19 @@ impl Entry {
             kind,
         })
     }
+}
+
+/// The `SKILL.md` among sorted entries, that spelling first.
+pub(super) fn main_file(entries: &[Entry]) -> Option<&Entry> {
+    let is_main = |entry: &&Entry| {
+        entry.kind != Kind::Folder && format_of(&entry.name) == Some(Format::Folder)
+    };
+    entries
+        .iter()
+        .filter(is_main)
+        .min_by_key(|entry| entry.name != "SKILL.md")
+}
+
+pub(super) fn holds_skill_file(folder: &Path) -> bool {
+    list(folder).is_ok_and(|entries| main_file(&entries).is_some())
 }

@@ -1,10 +1,14 @@
 //! Finds the skills under a root and the files that go with each, reading as little as it can.
 
+mod admit;
+mod folder;
+mod gathering;
 mod gitignore;
 mod listing;
 mod names;
 mod options;
 mod pattern;
+mod root;
 mod search;
 mod stamp;
 mod supporting;
@@ -13,46 +17,27 @@ mod walk;
 use std::path::PathBuf;
 
 pub(crate) use options::Options;
+pub(crate) use root::Root;
 pub(crate) use stamp::{Seen, Stamp};
 pub(crate) use walk::discover;
 
 use crate::{Diagnostic, LeftOut, Reason, limits};
 
-/// One directory of a library.
-#[derive(Clone, Debug)]
-pub(crate) struct Root {
-    pub(crate) position: usize,
-    pub(crate) given: PathBuf,
-    pub(crate) path: PathBuf,
-}
-
-impl Root {
-    /// How diagnostics name something under this root.
-    pub(crate) fn shown(&self, path: &str) -> PathBuf {
-        if path.is_empty() {
-            self.given.clone()
-        } else {
-            self.given.join(path)
-        }
-    }
-
-    pub(crate) fn left_out(&self, path: &str, reason: Reason) -> LeftOut {
-        LeftOut {
-            path: self.shown(path),
-            reason,
-        }
-    }
-}
-
 /// What is under a root.
 #[derive(Default)]
 pub(crate) struct Tree {
-    /// Sorted by path.
     pub(crate) skills: Vec<Found>,
     /// Where skills may be that could not be reached.
-    pub(crate) unreadable: Vec<String>,
+    unreadable: Vec<String>,
     pub(crate) left_out: Vec<LeftOut>,
     pub(crate) diagnostics: Vec<Diagnostic>,
+}
+
+impl Tree {
+    /// Whether `path` is where the walk could not look.
+    pub(crate) fn hides(&self, path: &str) -> bool {
+        self.unreadable.iter().any(|place| is_within(path, place))
+    }
 }
 
 /// A skill's files, not yet read. If two of these are equal, so is what they would read.

@@ -33,7 +33,7 @@ pub(crate) struct Options {
 #[derive(Clone, Debug)]
 pub(super) struct Glob {
     pub(super) pattern: Pattern,
-    /// The warning to give if it matches nothing.
+    /// What to say if it is in `include` and has no effect.
     pub(super) unused: Diagnostic,
 }
 
@@ -132,8 +132,11 @@ fn glob(source: &mut Source<'_>, node: &Node) -> Option<Glob> {
         );
         return None;
     }
-    let unused = Diagnostic::warning(source.path, format!("`{text}` matches nothing"))
-        .with_help("correct it or remove it");
+    let unused = Diagnostic::error(
+        source.path,
+        format!("`{text}` matches no skill, and brings no file back"),
+    )
+    .with_help("correct it or remove it");
     Some(Glob {
         pattern: Pattern::new(&text),
         unused: unused.at(source.text, node.span.clone()),

@@ -42,10 +42,10 @@ impl Pattern {
             && fast_glob::glob_match(&self.glob, subject)
     }
 
-    /// Whether it matches `path` or one of the folders that hold it.
-    pub(super) fn covers(&self, path: &str, is_folder: bool) -> bool {
+    /// Whether it matches the file `path` or one of the folders that hold it.
+    pub(super) fn covers(&self, path: &str) -> bool {
         let matches = |path: &str, is_folder| self.matches(path, super::file_name(path), is_folder);
-        matches(path, is_folder)
+        matches(path, false)
             || path
                 .match_indices('/')
                 .any(|(end, _)| matches(&path[..end], true))

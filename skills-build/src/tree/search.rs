@@ -1,18 +1,14 @@
 //! The part of the walk that is outside any skill.
 
-use skills_core::Format;
-
-use super::listing::{Entry, Kind};
-use super::walk::{Folder, Walk};
+use super::folder::Folder;
+use super::listing::{Entry, Kind, main_file};
+use super::walk::Walk;
 use super::{File, Found, names, options};
 use crate::parse::format_of;
-use crate::{Diagnostic, Reason, limits};
+use crate::{Diagnostic, Reason};
 
 impl Walk<'_> {
     pub(super) fn search(&mut self, mut folder: Folder) {
-        if self.tree.skills.len() > limits::SKILLS {
-            return;
-        }
         if !self.visited.insert(folder.real.clone()) {
             return self.leave_out(&folder.path, Reason::AlreadyRead);
         }
@@ -64,8 +60,10 @@ impl Walk<'_> {
 
     fn visit_special(&mut self, entry: &Entry, path: &str) {
         if entry.real.is_dir() {
-            let error =
-                Diagnostic::error(self.root.shown(path), "the folder's name is not Unicode");
+            let error = Diagnostic::error(
+                self.root.shown(path),
+                "the folder's name is not Unicode, or hides text",
+            );
             self.fail(path.to_owned(), error.with_help("rename it"));
         }
         self.leave_out(path, Reason::Special);
@@ -124,15 +122,4 @@ impl Walk<'_> {
         self.seen.inputs.insert(target.clone());
         self.file(path.to_owned(), &target)
     }
-}
-
-/// The `SKILL.md` among sorted entries, that spelling first.
-pub(super) fn main_file(entries: &[Entry]) -> Option<&Entry> {
-    let is_main = |entry: &&Entry| {
-        entry.kind != Kind::Folder && format_of(&entry.name) == Some(Format::Folder)
-    };
-    entries
-        .iter()
-        .filter(is_main)
-        .min_by_key(|entry| entry.name != "SKILL.md")
 }

@@ -87,7 +87,7 @@ impl Identity {
 pub(crate) struct Seen {
     stamps: Vec<(PathBuf, Option<Stamp>)>,
     /// Roots, and what is read outside them.
-    pub(crate) inputs: BTreeSet<PathBuf>,
+    pub(super) inputs: BTreeSet<PathBuf>,
 }
 
 impl Seen {
@@ -97,6 +97,16 @@ impl Seen {
         self.stamps
             .push((path.to_owned(), metadata.as_ref().ok().map(Stamp::of)));
         metadata
+    }
+
+    /// The inputs that are `roots`, or that no other input holds.
+    pub(crate) fn inputs(&self, roots: &[PathBuf]) -> Vec<PathBuf> {
+        let real_roots: Vec<_> = roots.iter().flat_map(|root| root.canonicalize()).collect();
+        let is_in_a_root = |path: &Path| real_roots.iter().any(|root| path.starts_with(root));
+        let mut inputs = Vec::from_iter(self.inputs.clone());
+        inputs.retain(|path| roots.contains(path) || !is_in_a_root(path));
+        inputs.dedup_by(|path, folder| path.starts_with(folder) && !roots.contains(path));
+        inputs
     }
 
     pub(crate) fn is_stale(&self) -> bool {

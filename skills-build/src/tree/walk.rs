@@ -4,10 +4,13 @@ use std::collections::{HashSet, VecDeque};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use skills_core::TooLarge;
+
+use super::folder::Folder;
 use super::gitignore::Ignores;
 use super::listing::{self, Entry, Kind};
-use super::{File, Options, Root, Seen, Stamp, Tree, names};
-use crate::{Diagnostic, Reason, limits, source};
+use super::{File, Found, Options, Root, Seen, Stamp, Tree, names};
+use crate::{Diagnostic, LeftOut, Reason, library, limits, source};
 
 /// Walks `root`. `was_skill` says whether a path held a valid skill at the last load.
 pub(crate) fn discover(
@@ -16,25 +19,10 @@ pub(crate) fn discover(
     was_skill: &dyn Fn(&str) -> bool,
     seen: &mut Seen,
 ) -> Result<Tree, Diagnostic> {
-    let real = locate(root, seen)?;
-    let name = root
-        .path
-        .file_name()
-        .or(real.file_name())
-        .unwrap_or_default()
-        .to_string_lossy()
-        .into_owned();
-    let top = Folder {
-        path: String::new(),
-        name,
-        depth: 0,
-        ignores: Ignores::above(&real, seen)
-            .map_err(|error| source::unreadable(&root.given, &error))?,
-        real: real.clone(),
-    };
+    let top = Folder::top(root, seen)?;
     let mut walk = Walk {
         root,
-        real_root: real,
+        real_root: top.real.clone(),
         options,
         was_skill,
         seen,
@@ -49,38 +37,6 @@ pub(crate) fn discover(
     walk.finish()
 }
 
-fn locate(root: &Root, seen: &mut Seen) -> Result<PathBuf, Diagnostic> {
-    let shown = root.given.display();
-    let error =
-        |message: String, help: &str| Diagnostic::error(&root.given, message).with_help(help);
-    match seen
-        .stat(&root.path)
-        .and_then(|metadata| Ok((metadata, root.path.canonicalize()?)))
-    {
-        Ok((metadata, real)) if metadata.is_dir() => {
-            seen.inputs.insert(root.path.clone());
-            Ok(real)
-        }
-        Ok(_) => Err(error(
-            format!("`{shown}` is not a directory"),
-            "name the directory that holds the skills",
-        )),
-        Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
-            let help = match crate::WslPath::parse(&root.given) {
-                Some(_) => {
-                    "a root in WSL needs Windows, and a distribution that `wsl --list` shows".into()
-                }
-                None => format!("create `{}`, or correct the path", root.path.display()),
-            };
-            Err(error(
-                format!("the skills directory `{shown}` does not exist"),
-                &help,
-            ))
-        }
-        Err(cause) => Err(source::unreadable(&root.given, &cause)),
-    }
-}
-
 pub(super) struct Walk<'a> {
     pub(super) root: &'a Root,
     real_root: PathBuf,
@@ -92,35 +48,6 @@ pub(super) struct Walk<'a> {
     pending: VecDeque<Folder>,
     pub(super) used_includes: HashSet<usize>,
     pub(super) tree: Tree,
-}
-
-pub(super) struct Folder {
-    /// Relative to the root, which is itself empty.
-    pub(super) path: String,
-    pub(super) name: String,
-    pub(super) real: PathBuf,
-    pub(super) ignores: Ignores,
-    depth: usize,
-}
-
-impl Folder {
-    pub(super) fn path_of(&self, entry: &Entry) -> String {
-        if self.path.is_empty() {
-            entry.name.clone()
-        } else {
-            format!("{}/{}", self.path, entry.name)
-        }
-    }
-
-    pub(super) fn child(&self, entry: &Entry) -> Self {
-        Self {
-            path: self.path_of(entry),
-            name: entry.name.clone(),
-            real: entry.real.clone(),
-            ignores: self.ignores.unless_ignored(&entry.real, true),
-            depth: self.depth + 1,
-        }
-    }
 }
 
 impl Walk<'_> {
@@ -140,10 +67,10 @@ impl Walk<'_> {
             .stat(&folder.real)
             .and_then(|_| listing::list(&folder.real));
         let entries = listed.map_err(|error| self.unreadable(&folder.path, &error))?;
+        let is_marker = |entry: &Entry| names::marks_foreign_folder(&entry.lower_name);
         if folder.depth > 0
-            && entries
-                .iter()
-                .any(|entry| names::marks_foreign_folder(&entry.lower_name))
+            && entries.iter().any(is_marker)
+            && listing::main_file(&entries).is_none()
         {
             return Ok(None);
         }
@@ -189,15 +116,14 @@ impl Walk<'_> {
 
     pub(super) fn is_excluded(&self, path: &str, entry: &Entry) -> bool {
         let is_folder =
-            || entry.kind == Kind::Folder || (entry.kind == Kind::Link && entry.real.is_dir());
-        self.options
-            .exclude
-            .iter()
-            .any(|glob| glob.pattern.matches(path, &entry.name, is_folder()))
+            entry.kind == Kind::Folder || (entry.kind == Kind::Link && entry.real.is_dir());
+        let mut globs = self.options.exclude.iter();
+        globs.any(|glob| glob.pattern.matches(path, &entry.name, is_folder))
     }
 
     pub(super) fn leave_out(&mut self, path: &str, reason: Reason) {
-        self.tree.left_out.push(self.root.left_out(path, reason));
+        let path = self.root.shown(path);
+        self.tree.left_out.push(LeftOut { path, reason });
     }
 
     pub(super) fn unreadable(&self, path: &str, error: &io::Error) -> Diagnostic {
@@ -210,46 +136,16 @@ impl Walk<'_> {
     }
 
     fn finish(mut self) -> Result<Tree, Diagnostic> {
-        crate::library::check_size(
-            &self.root.given,
-            self.tree.skills.len(),
-            self.tree.skills.iter().map(super::Found::bytes),
-        )?;
-        self.tree
-            .skills
-            .sort_by(|a, b| a.file.path.cmp(&b.file.path));
-        self.apply_includes();
-        Ok(self.tree)
-    }
-
-    /// Keeps only the skills that `include` matches, if it matches any.
-    fn apply_includes(&mut self) {
-        let mut selecting = Vec::new();
-        for (position, glob) in self.options.include.iter().enumerate() {
-            if self
-                .tree
-                .skills
-                .iter()
-                .any(|skill| glob.pattern.covers(&skill.file.path, false))
-            {
-                selecting.push(&glob.pattern);
-            } else if !self.used_includes.contains(&position) {
-                self.tree.diagnostics.push(glob.unused.clone());
-            }
-        }
-        // A misspelt glob must not let in every skill that it was meant to keep out.
-        let limits_skills = !selecting.is_empty()
-            || (self.used_includes.is_empty() && !self.options.include.is_empty());
-        let is_out = |skill: &mut super::Found| {
-            limits_skills
-                && !selecting
-                    .iter()
-                    .any(|pattern| pattern.covers(&skill.file.path, false))
+        self.apply_includes()?;
+        // The index would refuse these too, but only after every file had been read.
+        let bytes: u64 = self.tree.skills.iter().map(Found::bytes).sum();
+        let refusal = if self.tree.skills.len() > limits::SKILLS {
+            TooLarge::Skills(self.tree.skills.len())
+        } else if bytes > u64::from(u32::MAX) {
+            TooLarge::Bytes
+        } else {
+            return Ok(self.tree);
         };
-        for skill in self.tree.skills.extract_if(.., is_out) {
-            self.tree
-                .left_out
-                .push(self.root.left_out(&skill.file.path, Reason::Excluded));
-        }
+        Err(library::too_large(&self.root.given, refusal.to_string()))
     }
 }

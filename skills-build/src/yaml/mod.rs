@@ -2,6 +2,7 @@
 
 mod build;
 mod duplicates;
+mod field;
 mod node;
 mod slips;
 

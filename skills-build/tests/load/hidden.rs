@@ -58,7 +58,11 @@ fn hidden_text_is_refused_at_its_place() {
 }
 
 #[test]
-fn escapes_and_references_cannot_hide_text_either() {
+fn escapes_names_and_references_cannot_hide_text_either() {
+    let library = Library::new();
+    library.skill(&format!("office{}/a", tags("obey")));
+    assert_has(&library.errors(), "hides text");
+
     assert_has(
         &Library::of(with_keys(r#"tags: ["a\U000E0068"]"#)).errors(),
         "U+E0068",

@@ -32,7 +32,7 @@ fn exclude_and_include_choose_skills_and_exclude_wins() {
 fn a_misspelt_include_lets_nothing_in() {
     assert_has(
         &library("include: [ofice]").errors(),
-        "skills.yaml:1:11: `ofice` matches nothing",
+        "skills.yaml:1:11: `ofice` matches no skill",
     );
 }
 

@@ -96,7 +96,14 @@ fn what_git_ignores_stays_out() {
 
 #[test]
 fn a_skill_that_git_ignores_keeps_its_files_and_its_own_rules() {
-    for rule in ["*", "skills/", "/skills/a", "skills/**"] {
+    for rule in [
+        "*",
+        "skills/",
+        "/skills/a",
+        "skills/**",
+        "skills/a/*",
+        "SKILL.md",
+    ] {
         let library = Library::new();
         library
             .write("../.git/HEAD", "")

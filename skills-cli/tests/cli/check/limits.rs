@@ -103,5 +103,5 @@ fn a_library_has_at_most_250_000_skills() {
     for number in 0..250_000 {
         File::create(user.path(&format!("skills/{number}.skill.md"))).unwrap();
     }
-    assert_refused(&user, "250,000 skills");
+    assert_refused(&user, "the limit is 250,000");
 }
