@@ -25,7 +25,10 @@ pub(crate) fn parse_forgiving(source: &mut Source<'_>, span: Span) -> Option<Map
     within_limit(source, &span)?;
     let text = &source.text[span.clone()];
     let as_written = build::document(text, span.start, &[]);
-    let is_rejected = as_written.as_ref().is_err_and(|fault| fault.is_syntax);
+    let is_rejected = match &as_written {
+        Ok(node) => !node.is_null() && !matches!(node.value, Value::Mapping(_)),
+        Err(fault) => fault.is_syntax,
+    };
     let reported = source.diagnostics.len();
     let document = match slips::mend(source, span.clone(), is_rejected) {
         Some(mended) => build::document(&mended.text, span.start, &mended.literals),
@@ -62,7 +65,15 @@ fn mapping(source: &mut Source<'_>, document: Result<Node, build::Fault>) -> Opt
             "expected `key: value` lines",
             "write each key, a colon, a space and its value; other text goes below the closing `---`",
         ),
-        Err(fault) => source.error(fault.span, fault.message, fault.help),
+        Err(fault) => {
+            let line = &source.text[source.line_at(fault.span.start)];
+            let help = if fault.is_syntax && line.contains(['\u{a0}', '：']) {
+                "this line has a no-break space or a full-width colon: type a plain `: ` after the key"
+            } else {
+                fault.help
+            };
+            source.error(fault.span, fault.message, help);
+        }
     }
     None
 }

@@ -27,7 +27,7 @@ pub(super) fn mend(source: &mut Source<'_>, span: Span, is_rejected: bool) -> Op
         literals: Vec::new(),
     };
     if is_rejected {
-        mended.text = without_tabs(source, span.clone());
+        mended.text = with_plain_spaces(source, span.clone());
     }
     let spaced = mended.text.clone();
     let marks = anchors_and_aliases(yaml);
@@ -85,19 +85,28 @@ fn anchors_and_aliases(yaml: &str) -> HashSet<&str> {
         .collect()
 }
 
-/// Indents with a space for each tab.
-fn without_tabs(source: &mut Source<'_>, span: Span) -> String {
+/// Puts spaces, one a byte, for the tabs and no-break spaces that indent a line or follow its key.
+fn with_plain_spaces(source: &mut Source<'_>, span: Span) -> String {
     let yaml = &source.text[span.clone()];
-    if let Some(at) = yaml.find("\n\t").map(|at| span.start + at + 1) {
+    let is_blank = |c| matches!(c, ' ' | '\t' | '\u{a0}');
+    let mut spaced = String::new();
+    for line in yaml.split_inclusive('\n') {
+        let text = line.trim_start_matches(is_blank);
+        spaced += &" ".repeat(line.len() - text.len());
+        match text.split_once(':') {
+            Some((key, rest)) if let Some(value) = rest.strip_prefix('\u{a0}') => {
+                spaced.extend([key, ":  ", value])
+            }
+            _ => spaced += text,
+        }
+    }
+    if let Some(at) = yaml.bytes().zip(spaced.bytes()).position(|(a, b)| a != b) {
+        let place = span.start + at..span.start + at + 1;
         source.warn(
-            at..at + 1,
-            "YAML does not allow tabs as indentation",
-            "indent with spaces",
+            place,
+            "YAML needs plain spaces here",
+            "replace the tabs or no-break spaces",
         );
     }
-    let respace = |line: &str| {
-        let rest = line.trim_start_matches('\t');
-        " ".repeat(line.len() - rest.len()) + rest
-    };
-    yaml.split_inclusive('\n').map(respace).collect()
+    spaced
 }

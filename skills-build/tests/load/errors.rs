@@ -29,6 +29,7 @@ fn ambiguous_keys_are_refused_at_their_line() {
         ("  description: indented", ":3:14: invalid YAML"),
         ("description: one\ntwo\ntags: a", ":4:1: invalid YAML"),
         ("description:no space\ntags: a", ":3:1: invalid YAML"),
+        ("description：wide\ntags: a", "full-width colon"),
         (
             "user-invocable: maybe",
             ":3:17: `user-invocable` must be true or false",

@@ -124,6 +124,17 @@ fn a_comment_after_a_description_is_pointed_out() {
 }
 
 #[test]
+fn no_break_spaces_from_a_web_page_are_read_as_spaces() {
+    for text in [
+        CLEAN.replace(": ", ":\u{a0}"),
+        CLEAN.replace("n: ", "n:\u{a0}"),
+    ] {
+        assert_eq!(parse(&text).description, "Write résumés.");
+        assert_has(&Library::of(text).warnings(), "needs plain spaces");
+    }
+}
+
+#[test]
 fn lists_are_read_in_every_form() {
     for (typed, meant) in [
         ("[a, b c]", ["a", "b c"]),

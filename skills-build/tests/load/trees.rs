@@ -11,6 +11,7 @@ fn skills_are_found_at_any_depth_but_not_among_litter() {
         .skill("office/meetings/minutes")
         .skill(".curated/pdf")
         .skill("trash");
+    library.write("trash/pyvenv.cfg", "");
     for folder in [
         ".git",
         "node_modules",
