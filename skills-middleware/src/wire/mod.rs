@@ -1,7 +1,7 @@
 //! Providers' JSON requests.
 //!
-//! [`formats`] knows where each provider keeps its user turns and tools, and reads any [`Json`]
-//! tree: a parsed [`serde_json::Value`], or the [`outline`] of a body whose bytes [`splice`] edits.
+//! `formats` knows where each provider keeps its user turns and tools, and reads any [`Json`] tree:
+//! a parsed [`serde_json::Value`], or the `outline` of a body whose bytes `splice` edits.
 
 mod formats;
 #[cfg(feature = "http")]
@@ -11,6 +11,8 @@ mod outline;
 #[cfg(feature = "http")]
 mod splice;
 mod value;
+
+use std::slice;
 
 #[cfg(feature = "http")]
 pub use splice::InvalidRequest;
@@ -22,13 +24,24 @@ trait Json: Sized {
 
     fn field_mut(&mut self, key: &str) -> Option<&mut Self>;
 
-    /// The items of an array. Any other value is a list of one, which Gemini accepts for a list.
-    fn items(&self) -> &[Self];
+    fn array(&self) -> Option<&[Self]>;
 
-    fn items_mut(&mut self) -> &mut [Self];
+    fn array_mut(&mut self) -> Option<&mut [Self]>;
 
     fn is_string(&self) -> bool;
 
     /// Whether this is a string that passes `test`.
     fn is(&self, test: impl FnOnce(&str) -> bool) -> bool;
+
+    /// The items of an array. Any other value is a list of one, which Gemini accepts for a list.
+    fn items(&self) -> &[Self] {
+        self.array().unwrap_or(slice::from_ref(self))
+    }
+
+    fn items_mut(&mut self) -> &mut [Self] {
+        match self.array() {
+            Some(_) => self.array_mut().unwrap_or_default(),
+            None => slice::from_mut(self),
+        }
+    }
 }

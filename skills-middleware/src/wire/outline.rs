@@ -1,7 +1,7 @@
 //! One pass over a body that notes where its strings are, without decoding or copying any.
 
 use std::borrow::Cow;
-use std::{fmt, slice};
+use std::fmt;
 
 use serde_core::de::{
     DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor,
@@ -161,17 +161,17 @@ impl Json for Outline<'_> {
         fields.iter_mut().find(|f| f.0 == key).map(|f| &mut f.1)
     }
 
-    fn items(&self) -> &[Self] {
+    fn array(&self) -> Option<&[Self]> {
         match self {
-            Self::Array(items) => items,
-            one => slice::from_ref(one),
+            Self::Array(items) => Some(items),
+            _ => None,
         }
     }
 
-    fn items_mut(&mut self) -> &mut [Self] {
+    fn array_mut(&mut self) -> Option<&mut [Self]> {
         match self {
-            Self::Array(items) => items,
-            one => slice::from_mut(one),
+            Self::Array(items) => Some(items),
+            _ => None,
         }
     }
 

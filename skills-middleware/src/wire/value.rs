@@ -1,7 +1,5 @@
 //! A parsed request as a [`Conversation`].
 
-use std::slice;
-
 use serde_json::Value;
 
 use super::{Json, formats};
@@ -39,18 +37,12 @@ impl Json for Value {
         self.get_mut(key)
     }
 
-    fn items(&self) -> &[Self] {
-        match self {
-            Self::Array(items) => items,
-            one => slice::from_ref(one),
-        }
+    fn array(&self) -> Option<&[Self]> {
+        Some(self.as_array()?)
     }
 
-    fn items_mut(&mut self) -> &mut [Self] {
-        match self {
-            Self::Array(items) => items,
-            one => slice::from_mut(one),
-        }
+    fn array_mut(&mut self) -> Option<&mut [Self]> {
+        Some(self.as_array_mut()?)
     }
 
     fn is_string(&self) -> bool {
