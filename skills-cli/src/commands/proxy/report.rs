@@ -26,16 +26,8 @@ pub(super) fn log_injection(path: &str, injection: &Injection) {
         .map(|skill| format!("{} ({}, {:.2})", skill.name, skill.kind, skill.confidence))
         .collect();
     added.extend(injection.has_catalog().then(|| "the catalog".to_owned()));
-    let line = format!(
-        "{path}: {}; {} characters",
-        added.join(", "),
-        injection.size()
-    );
-    // The request goes out first, and the line is written while the upstream works.
-    tokio::spawn(async move {
-        tokio::task::yield_now().await;
-        log(&line);
-    });
+    let (added, size) = (added.join(", "), injection.size());
+    log(&format!("{path}: {added}; {size} characters"));
 }
 
 /// Prints reloads and warnings. Injections get a shorter line of the proxy's own.
