@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use skills_build::WslPath;
 use skills_middleware::{Filter, IntoRoots, LoadError, Loader, Skills};
 
@@ -27,7 +27,7 @@ pub(crate) struct LibraryArgs {
     /// The most skills for one message [default: 3]
     #[arg(long, value_name = "COUNT", global = true)]
     max_skills: Option<usize>,
-    /// The confidence, from 0 to 1, that a skill needs
+    /// The confidence, from 0 to 1, that a skill needs [default: 0.4]
     #[arg(long, value_name = "NUMBER", global = true, value_parser = confidence)]
     min_confidence: Option<f32>,
     /// Select a skill only when a message names it as $name
@@ -74,7 +74,13 @@ impl LibraryArgs {
     fn open(&self, read: fn(Loader) -> Result<Skills, LoadError>) -> Result<Skills> {
         let saved = Settings::saved()?;
         let skills = progress::show("reading skills", || read(self.loader_over(&saved)))?;
-        Ok(self.configure(skills, &saved))
+        let has_any = |skills: &Skills| skills.snapshot().iter().next().is_some();
+        let chosen = self.configure(skills.clone(), &saved);
+        ensure!(
+            has_any(&chosen) || !has_any(&skills),
+            "--tag and --category leave no skill; `skills list --json` shows each skill's"
+        );
+        Ok(chosen)
     }
 
     fn configure(&self, mut skills: Skills, saved: &Settings) -> Skills {

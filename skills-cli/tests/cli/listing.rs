@@ -68,6 +68,11 @@ fn an_invalid_skill_fails_a_command_or_is_skipped_aloud() {
 
 #[test]
 fn a_missing_directory_is_named_and_wrong_usage_exits_with_two() {
+    assert!(
+        user()
+            .fails("list --tag typo", 1)
+            .contains("leave no skill")
+    );
     assert!(user().fails("list -d nowhere", 1).contains("`nowhere`"));
     assert!(
         user()

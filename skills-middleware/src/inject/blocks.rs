@@ -5,6 +5,8 @@ use skills_core::Skill;
 use super::tags;
 use crate::Snapshot;
 
+const HEADING: &str = "--- Skill:";
+
 /// The lengths to which the catalog shortens descriptions, in turn, until every skill fits.
 const CATALOG_DESCRIPTION_CHARS: [usize; 4] = [usize::MAX, 250, 100, 0];
 
@@ -35,7 +37,9 @@ impl Block {
 
     fn under_heading(skill: Skill<'_>, body: &str) -> Self {
         let title = one_line(skill.title());
-        Self::new(&format!("--- Skill: {title} ---\n{body}\n"))
+        // Headings alone divide the skills of one tag, so no line of a body may pass for one.
+        let body = format!("\n{body}").replace(&format!("\n{HEADING}"), &format!("\n\\{HEADING}"));
+        Self::new(&format!("{HEADING} {title} ---{body}\n"))
     }
 
     pub(super) fn pointer(

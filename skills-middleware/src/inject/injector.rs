@@ -33,7 +33,6 @@ const TURNS_IN_BUDGET: usize = 4;
 /// ```
 #[derive(Clone)]
 pub struct Injector {
-    skills: Skills,
     settings: Arc<Settings>,
     memo: Arc<Memo>,
 }
@@ -78,9 +77,8 @@ impl Injector {
             on_inject: None,
         };
         Self {
-            skills: skills.into(),
             settings: Arc::new(settings),
-            memo: Arc::new(Memo::new()),
+            memo: Arc::new(Memo::new(skills.into())),
         }
     }
 
@@ -99,7 +97,7 @@ impl Injector {
         mut self,
         names: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> Result<Self, UnknownSkill> {
-        let skills = self.skills.snapshot();
+        let skills = self.memo.skills.snapshot();
         let always_on = &mut Arc::make_mut(&mut self.settings).always_on;
         for name in names {
             let unknown = || UnknownSkill(name.as_ref().to_owned());
@@ -178,7 +176,7 @@ impl Injector {
     fn planner(&self, offers_reader: bool, filter: Option<&Filter>) -> Planner<'_> {
         Planner {
             settings: &self.settings,
-            recall: self.memo.recall(self.skills.snapshot(), filter),
+            recall: self.memo.recall(filter),
             offers_reader,
         }
     }
@@ -204,7 +202,7 @@ impl From<Snapshot> for Injector {
 impl fmt::Debug for Injector {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Injector")
-            .field("skills", &self.skills)
+            .field("skills", &self.memo.skills)
             .field("mode", &self.settings.mode)
             .finish_non_exhaustive()
     }

@@ -9,13 +9,17 @@ use skills_core::{Candidate, SkillId};
 use twox_hash::XxHash3_128;
 
 use super::blocks::Block;
-use crate::{Filter, Snapshot};
+use crate::{Filter, Skills, Snapshot};
 
 const MAX_TURNS: usize = 16_384;
+const MAX_VIEWS: usize = 1024;
 const MAX_BLOCK_BYTES: u64 = 32 << 20;
 const EXPECTED_BLOCKS: usize = 1024;
 
 pub(super) struct Memo {
+    pub(super) skills: Skills,
+    /// A filtered handle remembers which skills it leaves.
+    views: Cache<Filter, Skills>,
     /// Keyed by a digest, so that no user's message outlives its request.
     routes: Cache<u128, Arc<[Choice]>>,
     blocks: Cache<BlockKey, Arc<Block>, ByLength>,
@@ -45,8 +49,10 @@ impl Weighter<BlockKey, Arc<Block>> for ByLength {
 }
 
 impl Memo {
-    pub(super) fn new() -> Self {
+    pub(super) fn new(skills: Skills) -> Self {
         Self {
+            skills,
+            views: Cache::new(MAX_VIEWS),
             routes: Cache::new(MAX_TURNS),
             blocks: Cache::with_weighter(EXPECTED_BLOCKS, MAX_BLOCK_BYTES, ByLength),
             secret: RandomState::new(),
@@ -54,15 +60,24 @@ impl Memo {
     }
 
     /// The memo as one request sees it. Other versions and other filters have other entries.
-    pub(super) fn recall(&self, skills: Snapshot, filter: Option<&Filter>) -> Recall<'_> {
+    pub(super) fn recall(&self, filter: Option<&Filter>) -> Recall<'_> {
+        let skills = match filter {
+            Some(filter) => self.filtered(filter).snapshot(),
+            None => self.skills.snapshot(),
+        };
         Recall {
             memo: self,
             view: self.secret.hash_one((skills.fingerprint(), filter)),
-            skills: match filter {
-                Some(filter) => skills.filter(filter.clone()),
-                None => skills,
-            },
+            skills,
         }
+    }
+
+    fn filtered(&self, filter: &Filter) -> Skills {
+        self.views.get(filter).unwrap_or_else(|| {
+            let skills = self.skills.clone().filter(filter.clone());
+            self.views.insert(filter.clone(), skills.clone());
+            skills
+        })
     }
 }
 

@@ -74,7 +74,7 @@ impl Skills {
         })
     }
 
-    /// The directories that [`Self::reload`] reads. None if the library is pinned, or embedded in
+    /// The directories that [`Self::reload`] reads. Empty if the library is pinned, or embedded in
     /// a release binary.
     pub fn roots(&self) -> &[PathBuf] {
         let source = self.library.source.as_ref();

@@ -40,7 +40,7 @@ struct Version {
 #[derive(Default)]
 struct Roots {
     paths: Vec<PathBuf>,
-    /// As the user wrote them. None if embedded, so that debug and release builds prompt alike.
+    /// As the user wrote them. Empty if embedded, so that debug and release builds prompt alike.
     labels: Vec<String>,
 }
 

@@ -8,7 +8,7 @@ use arc_swap::Guard;
 use skills_core::{Reason, Routing, Skill, SkillId, Subset, View};
 
 use super::filter::Scope;
-use super::{Filter, Library, Selection, Skills, Version};
+use super::{Library, Selection, Skills, Version};
 
 /// One version of a library, as a handle's filters show it. Reloads never change it.
 ///
@@ -75,14 +75,14 @@ impl Snapshot {
         }
     }
 
-    /// The directories that this version was read from. None for what a release binary embeds.
+    /// The directories that this version was read from. Empty for what a release binary embeds.
     pub fn roots(&self) -> &[PathBuf] {
         &self.version.roots.paths
     }
 
     /// What narrows this view, which is the same in every version of the library.
     #[cfg(feature = "tools")]
-    pub(crate) fn filters(&self) -> &[Filter] {
+    pub(crate) fn filters(&self) -> &[super::Filter] {
         self.scope.as_ref().map_or(&[], |scope| &scope.filters)
     }
 
@@ -102,11 +102,6 @@ impl Snapshot {
 
     pub(crate) fn fingerprint(&self) -> u64 {
         self.version.index.fingerprint()
-    }
-
-    pub(crate) fn filter(self, filter: Filter) -> Self {
-        let scope = Scope::narrowing(self.scope.as_deref(), filter);
-        Self::new(self.version, Some(Arc::new(scope)), self.routing)
     }
 }
 
