@@ -15,7 +15,10 @@ pub(crate) fn draw<const N: usize>(rivals: [&str; N], rows: &[(usize, [Duration;
     let mut shapes = String::new();
     for (row, (skills, times)) in rows.iter().enumerate() {
         let top = TOP + row * group;
-        shapes += &format!("<text x='12' y='{}' font-weight='bold'>{skills} skills</text>\n", top + 11);
+        shapes += &format!(
+            "<text x='12' y='{}' font-weight='bold'>{skills} skills</text>\n",
+            top + 11
+        );
         for (at, (rival, time)) in rivals.iter().zip(times).enumerate() {
             let (y, width) = (top + at * BAR, (time.as_secs_f64() * 1e7).log10() * DECADE);
             let (baseline, colour) = (y + 11, COLOURS[at.min(1)]);

@@ -30,7 +30,10 @@ fn main() {
         ("threads", threads::compare),
         ("large", large::compare),
     ];
-    parts.into_iter().filter(|(name, _)| is_wanted(name)).for_each(|(_, run)| run());
+    parts
+        .into_iter()
+        .filter(|(name, _)| is_wanted(name))
+        .for_each(|(_, run)| run());
 }
 
 fn load(suite: &str) -> Skills {
@@ -39,12 +42,18 @@ fn load(suite: &str) -> Skills {
 
 /// The mean time of `route` over one pass through the requests.
 fn per_request<T>(requests: &[String], route: impl Fn(&str) -> T) -> Duration {
-    let pass = time(|| requests.iter().for_each(|request| drop(black_box(route(black_box(request))))));
+    let pass = time(|| {
+        requests
+            .iter()
+            .for_each(|request| drop(black_box(route(black_box(request)))))
+    });
     pass / requests.len() as u32
 }
 
 fn criterion_group() {
-    let mut criterion = Criterion::default().warm_up_time(SECOND / 2).measurement_time(SECOND * 2);
+    let mut criterion = Criterion::default()
+        .warm_up_time(SECOND / 2)
+        .measurement_time(SECOND * 2);
     let mut group = criterion.benchmark_group("route");
     for suite in ["uipath", "nvidia", "salesforce"] {
         let (skills, requests) = (load(suite), queries(suite));
@@ -62,40 +71,77 @@ fn criterion_group() {
 }
 
 fn compare_routing() {
-    let columns = ["Library", "Skills", "`route`", "tantivy", "Ratio", "bm25", "adk-skill"];
+    let columns = [
+        "Library",
+        "Skills",
+        "`route`",
+        "tantivy",
+        "Ratio",
+        "bm25",
+        "adk-skill",
+    ];
     table("One request, mean over a library's own", &columns);
     let rows = SUITES.map(|suite| {
         let (skills, requests) = (load(suite), queries(suite));
         let texts = peers::texts(&skills);
         let (tantivy, bm25, adk) = (Tantivy::new(&texts), Bm25::new(&texts), Adk::new(&skills));
-        let [ours, tantivy, bm25] = medians(9, SECOND, || {
+        let [ours, tantivy] = medians(15, SECOND, || {
             [
                 per_request(&requests, |request| skills.route(request)),
                 per_request(&requests, |request| tantivy.best_three(request)),
-                per_request(&requests, |request| bm25.best_three(request)),
             ]
         });
+        let [bm25] = medians(3, Duration::ZERO, || [per_request(&requests[..200], |request| bm25.best_three(request))]);
         // It reads every skill's text for every request, so a few are all that there is time for.
         let [adk] = medians(3, Duration::ZERO, || [per_request(&requests[..10], |request| adk.best_three(request))]);
         let (size, ratio) = (texts.len(), tantivy.div_duration_f64(ours));
         println!("| {suite} | {size} | {ours:.2?} | {tantivy:.1?} | {ratio:.1}× | {bm25:.1?} | {adk:.1?} |");
         (size, [ours, tantivy, bm25, adk])
     });
-    let product: f64 = rows.iter().map(|(_, [ours, tantivy, ..])| tantivy.div_duration_f64(*ours)).product();
-    println!("| Geometric mean | | | | {:.1}× | | |", product.powf(1.0 / rows.len() as f64));
+    let product: f64 = rows
+        .iter()
+        .map(|(_, [ours, tantivy, ..])| tantivy.div_duration_f64(*ours))
+        .product();
+    println!(
+        "| Geometric mean | | | | {:.1}× | | |",
+        product.powf(1.0 / rows.len() as f64)
+    );
     let chart = chart::draw(["skills", "tantivy", "bm25", "adk-skill"], &rows);
-    std::fs::write(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/routing-speed.svg"), chart).unwrap();
+    std::fs::write(
+        concat!(env!("CARGO_MANIFEST_DIR"), "/docs/routing-speed.svg"),
+        chart,
+    )
+    .unwrap();
 }
 
 fn compare_loading() {
-    let columns = ["Library", "`Skills::load`, from files", "tantivy, from memory", "Ratio", "Text", "Search index"];
+    let columns = [
+        "Library",
+        "`Skills::load`, from files",
+        "tantivy, from memory",
+        "Ratio",
+        "Text",
+        "Search index",
+    ];
     table("Building an index", &columns);
     for suite in SUITES {
         let texts = peers::texts(&load(suite));
-        let [ours, tantivy] = medians(7, SECOND, || [time(|| load(suite)), time(|| Tantivy::new(&texts))]);
-        let index = Loader::new(library(suite)).skip_invalid(true).load().unwrap().index;
-        let text = index.skills().map(|skill| skill.source().len()).sum::<usize>() / 1000;
+        let [ours, tantivy] = medians(7, SECOND, || {
+            [time(|| load(suite)), time(|| Tantivy::new(&texts))]
+        });
+        let index = Loader::new(library(suite))
+            .skip_invalid(true)
+            .load()
+            .unwrap()
+            .index;
+        let text = index
+            .skills()
+            .map(|skill| skill.source().len())
+            .sum::<usize>()
+            / 1000;
         let (ratio, search) = (tantivy.div_duration_f64(ours), index.search_size() / 1000);
-        println!("| {suite} | {ours:.1?} | {tantivy:.1?} | {ratio:.1}× | {text} KB | {search} KB |");
+        println!(
+            "| {suite} | {ours:.1?} | {tantivy:.1?} | {ratio:.1}× | {text} KB | {search} KB |"
+        );
     }
 }

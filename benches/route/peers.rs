@@ -16,8 +16,19 @@ use tempfile::TempDir;
 pub(crate) fn texts(skills: &Skills) -> Vec<String> {
     let snapshot = skills.snapshot();
     let texts = snapshot.iter().map(|skill| {
-        let fields = [skill.name(), skill.description(), skill.when_to_use(), skill.instructions()];
-        Vec::from_iter(fields.into_iter().chain(skill.tags()).chain(skill.triggers())).join("\n")
+        let fields = [
+            skill.name(),
+            skill.description(),
+            skill.when_to_use(),
+            skill.instructions(),
+        ];
+        Vec::from_iter(
+            fields
+                .into_iter()
+                .chain(skill.tags())
+                .chain(skill.triggers()),
+        )
+        .join("\n")
     });
     texts.collect()
 }
@@ -31,24 +42,40 @@ pub(crate) struct Tantivy {
 
 impl Tantivy {
     pub(crate) fn new(texts: &[String]) -> Self {
-        let indexing = TextFieldIndexing::default().set_tokenizer("en_stem").set_index_option(IndexRecordOption::WithFreqs);
+        let indexing = TextFieldIndexing::default()
+            .set_tokenizer("en_stem")
+            .set_index_option(IndexRecordOption::WithFreqs);
         let mut schema = Schema::builder();
-        let field = schema.add_text_field("text", TextOptions::default().set_indexing_options(indexing));
+        let field = schema.add_text_field(
+            "text",
+            TextOptions::default().set_indexing_options(indexing),
+        );
         let index = Index::create_in_ram(schema.build());
         let mut writer = index.writer_with_num_threads(1, 1 << 30).unwrap();
         for text in texts {
             writer.add_document(doc!(field => text.as_str())).unwrap();
         }
         writer.commit().unwrap();
-        Self { searcher: index.reader().unwrap().searcher(), analyzer: index.tokenizer_for_field(field).unwrap(), field }
+        Self {
+            searcher: index.reader().unwrap().searcher(),
+            analyzer: index.tokenizer_for_field(field).unwrap(),
+            field,
+        }
     }
 
     pub(crate) fn best_three(&self, request: &str) -> Vec<(f32, DocAddress)> {
         let mut terms = Vec::new();
-        let mut add = |token: &tantivy::tokenizer::Token| terms.push(Term::from_field_text(self.field, &token.text));
-        self.analyzer.clone().token_stream(request).process(&mut add);
+        let mut add = |token: &tantivy::tokenizer::Token| {
+            terms.push(Term::from_field_text(self.field, &token.text))
+        };
+        self.analyzer
+            .clone()
+            .token_stream(request)
+            .process(&mut add);
         let query = BooleanQuery::new_multiterms_query(terms);
-        self.searcher.search(&query, &TopDocs::with_limit(3).order_by_score()).unwrap()
+        self.searcher
+            .search(&query, &TopDocs::with_limit(3).order_by_score())
+            .unwrap()
     }
 }
 
@@ -71,8 +98,14 @@ impl Adk {
     pub(crate) fn new(skills: &Skills) -> Self {
         let (root, snapshot) = (TempDir::new().unwrap(), skills.snapshot());
         for skill in snapshot.iter() {
-            let description = Vec::from_iter(skill.triggers().chain([skill.description()])).join(" ");
-            write_skill(&root.path().join(".skills"), skill.name(), &description, skill.instructions());
+            let description =
+                Vec::from_iter(skill.triggers().chain([skill.description()])).join(" ");
+            write_skill(
+                &root.path().join(".skills"),
+                skill.name(),
+                &description,
+                skill.instructions(),
+            );
         }
         let index = adk_skill::load_skill_index(root.path()).unwrap();
         assert_eq!(index.len(), snapshot.iter().count());
@@ -80,11 +113,23 @@ impl Adk {
     }
 
     pub(crate) fn best_three(&self, request: &str) -> Vec<SkillMatch> {
-        adk_skill::select_skills(&self.0, request, &SelectionPolicy { top_k: 3, ..SelectionPolicy::default() })
+        adk_skill::select_skills(
+            &self.0,
+            request,
+            &SelectionPolicy {
+                top_k: 3,
+                ..SelectionPolicy::default()
+            },
+        )
     }
 }
 
-pub(crate) fn write_skill(root: &std::path::Path, name: &str, description: &str, instructions: &str) {
+pub(crate) fn write_skill(
+    root: &std::path::Path,
+    name: &str,
+    description: &str,
+    instructions: &str,
+) {
     let description = serde_json::to_string(description).unwrap();
     fs::create_dir_all(root.join(name)).unwrap();
     let file = format!("---\nname: {name}\ndescription: {description}\n---\n{instructions}\n");

@@ -16,10 +16,18 @@ const BETWEEN_RELOADS: Duration = Duration::from_millis(100);
 pub(crate) fn compare() {
     let edited = TempDir::new().unwrap();
     let loader = Loader::new([library("uipath"), edited.path().to_owned()]);
-    let (skills, requests) = (Skills::load_with(loader.skip_invalid(true)).unwrap(), queries("uipath"));
+    let (skills, requests) = (
+        Skills::load_with(loader.skip_invalid(true)).unwrap(),
+        queries("uipath"),
+    );
     let per_route = |threads: u32| {
-        let work = || (0..PASSES).map(|_| per_request(&requests, |request| skills.route(request))).min();
-        let all = time(|| thread::scope(|scope| (0..threads).for_each(|_| drop(scope.spawn(work)))));
+        let work = || {
+            (0..PASSES)
+                .map(|_| per_request(&requests, |request| skills.route(request)))
+                .min()
+        };
+        let all =
+            time(|| thread::scope(|scope| (0..threads).for_each(|_| drop(scope.spawn(work)))));
         all / (threads * PASSES * requests.len() as u32)
     };
     let is_done = AtomicBool::new(false);
@@ -35,7 +43,13 @@ pub(crate) fn compare() {
         is_done.store(true, Ordering::Relaxed);
         times
     });
-    table("Routes a second, with a third thread reloading every 100 ms", &["One thread", "Two threads", "Ratio"]);
+    table(
+        "Routes a second, with a third thread reloading every 100 ms",
+        &["One thread", "Two threads", "Ratio"],
+    );
     let [one_rate, two_rate] = [one, two].map(|each| SECOND.div_duration_f64(each));
-    println!("| {one_rate:.0} | {two_rate:.0} | {:.2}× |", two_rate / one_rate);
+    println!(
+        "| {one_rate:.0} | {two_rate:.0} | {:.2}× |",
+        two_rate / one_rate
+    );
 }

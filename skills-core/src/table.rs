@@ -34,6 +34,15 @@ impl<const N: usize, const C: usize> Table<'_, N, C> {
         bytes.into()
     }
 
+    /// Brings the bucket of `key` into the cache. Unlike lookups, many of these wait at once.
+    #[inline]
+    pub(crate) fn warm(self, key: u64) {
+        warm(
+            self.0,
+            home(key, self.0.len() / Self::BUCKET) * Self::BUCKET,
+        );
+    }
+
     #[inline]
     pub(crate) fn get(self, key: u64) -> Option<[u8; N]> {
         let buckets = self.0.len() / Self::BUCKET;
@@ -56,6 +65,12 @@ impl<const N: usize, const C: usize> Table<'_, N, C> {
         }
         None
     }
+}
+
+/// Brings the two cache lines from `at` on into the cache, by reading from them.
+#[inline]
+pub(crate) fn warm(bytes: &[u8], at: usize) {
+    std::hint::black_box([at, at + 64].map(|at| bytes.get(at).copied().unwrap_or(0)));
 }
 
 #[inline(always)]

@@ -20,25 +20,26 @@ const SHAPES: [(Shape, f64); 6] = [
 ];
 
 /// How much each kind of message counts, which is to say what an error on it costs.
-const KINDS: [(Kind, f64); 10] = [
+const KINDS: [(Kind, f64); 11] = [
     (Kind::Request, 1.0),
     (Kind::Foreign, 0.3),
     (Kind::Page, 0.15),
     (Kind::Keyword, 0.08),
     (Kind::TwoNeeds, 0.1),
     (Kind::Near, 0.3),
-    (Kind::OffTopic, 0.35),
+    (Kind::OffTopic, 0.3),
     (Kind::OffTopicPage, 0.1),
     (Kind::Elsewhere, 0.05),
     (Kind::Reply, 0.15),
+    (Kind::Chore, 0.25),
 ];
 
 /// Factors on those. A large, well-described library can afford to be strict about messages that
 /// are only near its topics; in a small one, a miss is what its author notices.
 const EMPHASES: [(Shape, Kind, f64); 3] = [
-    (Shape::Whole, Kind::Near, 4.0),
-    (Shape::Whole, Kind::Elsewhere, 5.0),
-    (Shape::Five, Kind::Request, 1.7),
+    (Shape::Whole, Kind::Near, 3.6),
+    (Shape::Whole, Kind::Elsewhere, 3.5),
+    (Shape::Five, Kind::Request, 1.9),
 ];
 
 /// Leaving out a runner-up that is needed is this much worse than adding one that is not.

@@ -10,6 +10,8 @@ use crate::suite::{self, Suite};
 
 /// Model-written turns of a conversation that ask for nothing new.
 const REPLIES: &str = include_str!("replies.txt");
+/// Model-written requests that any assistant gets, and that need no skill.
+const CHORES: &str = include_str!("chores.txt");
 /// How many messages of each made-up kind a library gets.
 const MADE_UP: usize = 60;
 
@@ -45,6 +47,7 @@ pub(crate) enum Kind {
     /// A request of another suite.
     Elsewhere,
     Reply,
+    Chore,
 }
 
 /// One routed message.
@@ -171,6 +174,7 @@ impl<'a> Trials<'a> {
         );
         if !suite.off_topic.is_empty() {
             messages.extend(REPLIES.lines().map(|reply| unneeded(Kind::Reply, reply)));
+            messages.extend(CHORES.lines().map(|chore| unneeded(Kind::Chore, chore)));
         }
         let skills: Vec<_> = suite
             .skills

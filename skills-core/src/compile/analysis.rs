@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::interner::Interner;
-use crate::text::lexicon::{self, Entry};
+use crate::text::lexicon::{self, Entry, Term};
 use crate::text::phrase::Phrase;
 use crate::text::sentences;
 use crate::text::words::{self, Link, Word};
@@ -77,9 +77,9 @@ pub(super) fn key(skill: &Definition, referrals: &str) -> u64 {
 
 #[derive(Default)]
 pub(crate) struct Analyser {
-    /// Every word seen in any skill, and its term's key, so that each is stemmed once.
+    /// Every word seen in any skill, and its term, so that each is stemmed once.
     words: Interner,
-    keys: Vec<u64>,
+    stems: Vec<Term>,
     terms: Interner,
     counts: Vec<[u8; FIELDS.len()]>,
     lengths: [u32; FIELDS.len()],
@@ -133,23 +133,32 @@ impl Analyser {
     fn add(&mut self, field: Field, text: &str) {
         let is_summary = matches!(field, Field::Name | Field::Description);
         let field = field as usize;
-        let mut previous = 0;
+        let mut previous = None;
         words::split(text, |word| {
             let number = self.words.intern(word.hash);
-            if number == self.keys.len() {
-                self.keys.push(Entry::of(word).term.key());
+            if number == self.stems.len() {
+                self.stems.push(Entry::of(word).term);
             }
-            let key = self.keys.as_slice()[number];
+            let term = self.stems.as_slice()[number];
+            let key = term.key();
             self.count(field, key);
             if is_summary {
                 self.count_likenesses(field, word);
             }
-            match word.link {
-                Link::Alias => return,
-                Link::Next => self.count(field, hash::unordered(previous, key)),
-                Link::First => {}
+            // Pairs such as "the file" would be a quarter of the index, and tell little in a body.
+            let pairs = if is_summary || !term.is_empty() {
+                Some(key)
+            } else {
+                None
+            };
+            match (word.link, previous, pairs) {
+                (Link::Alias, ..) => return,
+                (Link::Next, Some(first), Some(_)) => {
+                    self.count(field, hash::unordered(first, key))
+                }
+                _ => {}
             }
-            previous = key;
+            previous = pairs;
             self.lengths[field] += 1;
         });
     }

@@ -7,6 +7,7 @@ pub(crate) mod analysis;
 mod content;
 mod invert;
 mod look_alikes;
+mod parallel;
 mod referrals;
 pub(crate) mod weights;
 
@@ -70,18 +71,30 @@ impl Compiler {
     }
 
     fn analyse(&mut self, skills: &[&Definition]) {
+        let referrals = referrals::collect(skills);
         let mut earlier = std::mem::take(&mut self.analyses);
-        let mut analyser = Analyser::default();
+        let mut changed = Vec::new();
         self.keys.clear();
-        for (skill, referrals) in skills.iter().zip(referrals::collect(skills)) {
-            let key = analysis::key(skill, &referrals);
-            let analysis = earlier.remove(&key);
-            self.analyses.insert(
-                key,
-                analysis.unwrap_or_else(|| analyser.analyse(skill, &referrals)),
-            );
+        for (skill, referrals) in skills.iter().zip(&referrals) {
+            let key = analysis::key(skill, referrals);
             self.keys.push(key);
+            match earlier.remove(&key) {
+                Some(known) => self.analyses.extend([(key, known)]),
+                None => changed.push((key, *skill, referrals.as_str())),
+            }
         }
+        let analyse = |share: &[(u64, &Definition, &str)]| {
+            let mut analyser = Analyser::default();
+            let analyses = share
+                .iter()
+                .map(|&(key, skill, referrals)| (key, analyser.analyse(skill, referrals)));
+            analyses.collect::<Vec<_>>()
+        };
+        self.analyses.extend(
+            parallel::map_shares(&changed, analyse)
+                .into_iter()
+                .flatten(),
+        );
     }
 
     fn analyses(&self) -> Vec<&Analysis> {

@@ -5,6 +5,7 @@
 //! with one byte for every skill.
 
 use super::layout::number;
+use crate::table;
 
 const INLINE: u32 = 1 << 31;
 /// A term in one of this many skills gets a row: twice the bytes at worst, but added by SIMD.
@@ -53,6 +54,19 @@ pub(crate) fn write(out: &mut Vec<u8>, postings: &[u32], skills: usize) -> u32 {
         }
     }
     (start / 4) as u32
+}
+
+/// Brings the start of a value's postings into the cache.
+#[inline]
+pub(crate) fn warm(value: u32, section: &[u8]) {
+    table::warm(
+        section,
+        if value & INLINE == 0 {
+            value as usize * 4
+        } else {
+            0
+        },
+    );
 }
 
 #[derive(Clone, Copy)]

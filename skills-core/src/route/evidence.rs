@@ -1,7 +1,8 @@
 //! Measures how well the leading skills fit a message, for their confidences.
 
+use super::hit::{Hit, Likeness, SCORE_SCALE, UNIT};
 use super::network::Network;
-use super::query::{Hit, Likeness, Query, SCORE_SCALE, UNIT};
+use super::query::Query;
 use crate::index::layout::{Section, number};
 use crate::index::postings::{IN_DESCRIPTION, IN_NAME, PLACE};
 use crate::{Candidate, View};

@@ -2,9 +2,11 @@
 
 use std::collections::HashSet;
 
-use super::query::{self, Hit, Likeness, Query, SCORE_SCALE};
+use super::hit::{Hit, Likeness, SCORE_SCALE};
+use super::query::Query;
 use crate::compile::analysis::{Analyser, FIELDS};
 use crate::text::lexicon::Entry;
+use crate::text::request;
 use crate::text::words::Word;
 use crate::{Field, SkillId, View};
 
@@ -74,7 +76,7 @@ impl View<'_> {
         let matched = hits.filter(|hit| hit.words.len() == 1);
         let mut seen: HashSet<_> = matched.map(|hit| reading.words_of(hit)).collect();
         let mut found = Vec::new();
-        query::for_each_word(text, |word| {
+        request::for_each_word(text, |word| {
             let spelling = spelling(word);
             if Entry::of(word).term.specificity() >= WORTH_SHOWING && seen.insert(spelling.clone())
             {
@@ -99,7 +101,7 @@ impl Reading {
     fn new(view: View<'_>, text: &str) -> Self {
         let (mut query, mut words) = (Query::default(), Vec::new());
         query.read(view.index, text);
-        query::for_each_word(text, |word| {
+        request::for_each_word(text, |word| {
             words.push((spelling(word), word.is_part));
         });
         Self { query, words }

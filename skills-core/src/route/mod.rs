@@ -4,7 +4,9 @@ mod decision;
 pub(crate) mod evidence;
 mod explain;
 #[rustfmt::skip]
+#[allow(clippy::approx_constant, reason = "generated numbers")]
 mod fitted;
+mod hit;
 mod mentions;
 pub(crate) mod network;
 mod query;
@@ -16,7 +18,7 @@ use crate::View;
 pub use decision::{Candidate, Decision, Routing};
 use evidence::Evidence;
 pub use explain::Reason;
-pub use query::Likeness;
+pub use hit::Likeness;
 use query::Query;
 use ranking::Ranked;
 

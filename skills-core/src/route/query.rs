@@ -2,48 +2,18 @@
 
 use std::ops::Range;
 
+use super::hit::{Hit, Likeness, UNIT};
 use crate::index::layout::Section;
-use crate::index::postings::{Postings, UNIT_WEIGHT};
+use crate::index::postings::{self, UNIT_WEIGHT};
 use crate::interner::Interner;
 use crate::table::Table;
-use crate::text::lexicon::{self, Entry};
-use crate::text::words::{self, Link};
+use crate::text::lexicon::{self, Entry, Recent};
+use crate::text::words::Link;
 use crate::text::{phrase, request};
 use crate::{Index, hash};
 
-/// A hit's weight of 1, as an integer.
-pub(super) const UNIT: f32 = 1024.0;
-/// Turns a sum of weights times impacts into a score: 1 for a rare word in a description.
-pub(super) const SCORE_SCALE: f32 = 1.0 / (UNIT * 100.0);
 /// The weight of each word of a trigger, on top of the words' own.
 const TRIGGER_WORD: f32 = 0.1;
-
-/// How words of a message are like words of a skill.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Likeness {
-    /// Forms of the same word.
-    Word,
-    /// Two words that stand together in both.
-    Pair,
-    /// A word in another language, by its English.
-    Translation,
-    /// A word that no skill has, by its first four letters.
-    Prefix,
-    /// A whole trigger.
-    Trigger,
-}
-
-impl Likeness {
-    fn weight(self) -> f32 {
-        match self {
-            Self::Word | Self::Trigger => 1.0,
-            Self::Translation => 0.8,
-            Self::Pair => 0.55,
-            Self::Prefix => 0.4,
-        }
-    }
-}
 
 /// A word of the message.
 #[derive(Clone, Copy)]
@@ -55,29 +25,11 @@ pub(super) struct Token {
     is_ascii: bool,
 }
 
-/// A term of the message that the library has.
-#[derive(Clone)]
-pub(super) struct Hit {
-    pub(super) key: u64,
-    value: u32,
-    pub(super) weight: u16,
-    pub(super) likeness: Likeness,
-    pub(super) specificity: f32,
-    /// Which words of the message it came from.
-    pub(super) words: Range<u16>,
-}
-
-impl Hit {
-    #[inline]
-    pub(super) fn postings<'a>(&self, index: &'a Index) -> Postings<'a> {
-        Postings::read(self.value, index.section(Section::Postings), index.len())
-    }
-}
-
 /// What a message has in common with a library. Reading another message reuses its memory.
 #[derive(Default)]
 pub(super) struct Query {
     tokens: Vec<Token>,
+    recent: Recent,
     seen: Interner,
     /// In the order of the message, and then its triggers.
     pub(super) hits: Vec<Hit>,
@@ -102,9 +54,9 @@ impl Query {
         self.seen.clear();
         self.hits.clear();
         self.vocabulary = Vocabulary::default();
-        for_each_word(message, |word| {
+        request::for_each_word(message, |word| {
             self.tokens.push(Token {
-                entry: Entry::of(word),
+                entry: self.recent.entry(word),
                 prefix: lexicon::prefix_key(word),
                 link: word.link,
                 is_part: word.is_part,
@@ -112,6 +64,9 @@ impl Query {
             });
         });
         self.find_terms(Table(index.section(Section::Terms)));
+        for hit in &self.hits {
+            postings::warm(hit.value, index.section(Section::Postings));
+        }
         self.find_triggers(Table(index.section(Section::Triggers)));
     }
 
@@ -127,6 +82,12 @@ impl Query {
     }
 
     fn find_terms(&mut self, terms: Table<'_, 5>) {
+        let mut before = 0;
+        for key in self.tokens.iter().map(|token| token.entry.term.key()) {
+            terms.warm(key);
+            terms.warm(hash::unordered(before, key));
+            before = key;
+        }
         let mut previous = 0;
         for at in 0..self.tokens.len() {
             let token = self.tokens[at];
@@ -171,7 +132,7 @@ impl Query {
     }
 
     /// Adds a hit if the library has `key`, and says whether it does.
-    #[inline]
+    #[inline(always)]
     fn find(
         &mut self,
         terms: Table<'_, 5>,
@@ -239,22 +200,6 @@ impl Query {
             }
         }
     }
-}
-
-/// Calls `each` with the words of a message that routing reads.
-#[inline]
-pub(super) fn for_each_word(message: &str, mut each: impl FnMut(words::Word<'_>)) {
-    /// With this many, the sum of their hits' weights times impacts fits a score's 32 bits.
-    const MOST_WORDS: usize = 1500;
-    let mut count = 0;
-    request::for_each_part(message, |part| {
-        words::split(part, |word| {
-            count += 1;
-            if count <= MOST_WORDS {
-                each(word);
-            }
-        });
-    });
 }
 
 /// People say what they want first, or after a long preamble last. From 1 down to a half.

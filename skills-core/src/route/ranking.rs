@@ -3,7 +3,8 @@
 use tinyvec::ArrayVec;
 
 use super::decision::RANKED;
-use super::query::{Likeness, Query, SCORE_SCALE};
+use super::hit::{Likeness, SCORE_SCALE};
+use super::query::Query;
 use crate::{Candidate, SkillId, View};
 
 pub(super) type Ranked = ArrayVec<[Candidate; RANKED]>;

@@ -27,11 +27,11 @@ const NUMBER_SPECIFICITY: u8 = 51;
 const LONGEST_STEMMED: usize = 32;
 
 /// Forty bits of a stem's hash, then a byte for the specificity of the word that it came from.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Term(u64);
 
 /// A word's entry in the lexicon.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Entry {
     pub(crate) term: Term,
     /// The English for a word of another language, unless that is a word such as "the".
@@ -41,13 +41,15 @@ pub(crate) struct Entry {
 impl Entry {
     #[inline]
     pub(crate) fn of(word: Word<'_>) -> Self {
-        match COMMON.get(word.hash) {
-            Some(bytes) => Self {
-                term: Term::from_bytes(bytes),
-                gloss: None,
-            },
-            None => Self::of_uncommon(word),
-        }
+        Self::of_common(word).unwrap_or_else(|| Self::of_uncommon(word))
+    }
+
+    #[inline]
+    fn of_common(word: Word<'_>) -> Option<Self> {
+        Some(Self {
+            term: Term::from_bytes(COMMON.get(word.hash)?),
+            gloss: None,
+        })
     }
 
     fn of_uncommon(word: Word<'_>) -> Self {
@@ -63,8 +65,33 @@ impl Entry {
         let stem = stem_hash(word.text).unwrap_or(word.hash);
         Self {
             term: Term::new(stem, gloss.map_or(u8::MAX, |gloss| gloss.0 as u8)),
-            gloss: gloss.filter(|gloss| gloss.specificity() > 0.0),
+            gloss: gloss.filter(|gloss| !gloss.is_empty()),
         }
+    }
+}
+
+/// The entries of some words seen lately. A library's jargon recurs, and stemming it is slow.
+pub(crate) struct Recent(Box<[(u64, Entry)]>);
+
+impl Recent {
+    const WORDS: usize = 1024;
+
+    /// The same as [`Entry::of`].
+    #[inline]
+    pub(crate) fn entry(&mut self, word: Word<'_>) -> Entry {
+        Entry::of_common(word).unwrap_or_else(|| {
+            let slot = &mut self.0[word.hash as usize % Self::WORDS];
+            if slot.0 != word.hash {
+                *slot = (word.hash, Entry::of_uncommon(word));
+            }
+            slot.1
+        })
+    }
+}
+
+impl Default for Recent {
+    fn default() -> Self {
+        Self(vec![Default::default(); Self::WORDS].into())
     }
 }
 
@@ -93,6 +120,12 @@ impl Term {
         hash::mix(self.0 >> 8)
     }
 
+    /// Whether it is one of the few words, such as "the" and "with", that say nothing of a topic.
+    #[inline(always)]
+    pub(crate) fn is_empty(self) -> bool {
+        self.0 as u8 == 0
+    }
+
     /// From 0 for "the" to 1 for "kubernetes".
     #[inline]
     pub(crate) fn specificity(self) -> f32 {
@@ -114,6 +147,10 @@ pub(crate) fn prefix_key(word: Word<'_>) -> Option<u64> {
             0,
             1,
         ]))),
+        // Greek, Cyrillic, Hebrew and Arabic, whose endings the stemmer does not know.
+        [a @ 0xCE..=0xDB, b, c, d, e, f, g, h, _, ..] => {
+            Some(hash::mix(u64::from_le_bytes([a, b, c, d, e, f, g, h])))
+        }
         _ => None,
     }
 }

@@ -1,6 +1,7 @@
 //! Separates what a message asks for from what was pasted into it.
 
 use super::markdown::outside_fences;
+use super::words::{self, Word};
 
 /// A message of up to this many bytes is read whole.
 const SHORT: usize = 600;
@@ -13,9 +14,25 @@ const CLOSING: usize = 400;
 /// So many lines in a row that are not prose are a paste.
 const PASTED_LINES: usize = 4;
 
+/// Calls `each` with the words of a message that routing reads.
+#[inline]
+pub(crate) fn for_each_word(message: &str, mut each: impl FnMut(Word<'_>)) {
+    /// With this many, the sum of their hits' weights times impacts fits a score's 32 bits.
+    const MOST_WORDS: usize = 1500;
+    let mut count = 0;
+    for_each_part(message, |part| {
+        words::split(part, |word| {
+            count += 1;
+            if count <= MOST_WORDS {
+                each(word);
+            }
+        });
+    });
+}
+
 /// Calls `each` with the parts of a message that make up its request: a few kilobytes at most.
 #[inline]
-pub(crate) fn for_each_part<'a>(message: &'a str, mut each: impl FnMut(&'a str)) {
+fn for_each_part<'a>(message: &'a str, mut each: impl FnMut(&'a str)) {
     if message.len() <= SHORT {
         return each(message);
     }

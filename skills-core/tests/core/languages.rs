@@ -33,6 +33,7 @@ fn forms_of_a_word_meet() {
         ("parse_http_header", "a4"),
         ("ﾃﾞｰﾀﾍﾞｰｽを", "a5"),
         ("РАЗВЕРТЫВАНИЕ", "a6"),
+        ("развертывания", "a6"),
     ] {
         assert_eq!(first(&index, text), Some(name), "{text}");
     }
@@ -52,7 +53,7 @@ fn a_request_in_another_language_finds_an_english_skill() {
     for (text, name) in [
         ("请把这份文档翻译成另一种语言", "translation"),
         ("pon este documento en otro idioma", "translation"),
-        ("проверь безопасность", "security-audit"),
+        ("нужен перевод на другой язык", "translation"),
     ] {
         assert_eq!(select(&index, text), [name], "{text}");
     }

@@ -1,0 +1,59 @@
+//! A term that a message and a library have in common.
+
+use std::ops::Range;
+
+use crate::Index;
+use crate::index::layout::Section;
+use crate::index::postings::Postings;
+
+/// A hit's weight of 1, as an integer.
+pub(super) const UNIT: f32 = 1024.0;
+/// Turns a sum of weights times impacts into a score: 1 for a rare word in a description.
+pub(super) const SCORE_SCALE: f32 = 1.0 / (UNIT * 100.0);
+
+/// How words of a message are like words of a skill.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Likeness {
+    /// Forms of the same word.
+    Word,
+    /// Two words that stand together in both.
+    Pair,
+    /// A word in another language, by its English.
+    Translation,
+    /// A word that no skill has, by its first four letters.
+    Prefix,
+    /// A whole trigger.
+    Trigger,
+}
+
+impl Likeness {
+    pub(super) fn weight(self) -> f32 {
+        match self {
+            Self::Word | Self::Trigger => 1.0,
+            Self::Translation => 0.8,
+            Self::Pair => 0.55,
+            Self::Prefix => 0.4,
+        }
+    }
+}
+
+/// A term of the message that the library has.
+#[derive(Clone)]
+pub(super) struct Hit {
+    pub(super) key: u64,
+    /// Leads to its postings.
+    pub(super) value: u32,
+    pub(super) weight: u16,
+    pub(super) likeness: Likeness,
+    pub(super) specificity: f32,
+    /// Which words of the message it came from.
+    pub(super) words: Range<u16>,
+}
+
+impl Hit {
+    #[inline]
+    pub(super) fn postings<'a>(&self, index: &'a Index) -> Postings<'a> {
+        Postings::read(self.value, index.section(Section::Postings), index.len())
+    }
+}
