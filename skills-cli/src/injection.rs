@@ -1,7 +1,7 @@
 //! The flags that say what a request gains.
 
 use anyhow::Result;
-use skills_middleware::{Filter, Injector, Mode, Skills};
+use skills_middleware::{Injector, Mode, Skills};
 
 use crate::settings::{Settings, Switch};
 
@@ -37,9 +37,10 @@ enum ModeArg {
 }
 
 impl InjectArgs {
-    pub(crate) fn injector(&self, skills: Skills) -> Result<Injector> {
+    /// `None` when injection is off.
+    pub(crate) fn injector(&self, skills: Skills) -> Result<Option<Injector>> {
         if self.injection.or(Settings::saved()?.injection) == Some(Switch::Off) {
-            return Ok(Injector::new(skills.filter(Filter::names([""; 0]))));
+            return Ok(None);
         }
         let mode = match self.mode {
             ModeArg::Instructions => Mode::Instructions,
@@ -50,9 +51,9 @@ impl InjectArgs {
             .mode(mode)
             .last_turn_only(self.last_turn_only)
             .always_on(&self.always_on)?;
-        Ok(match self.context_window {
+        Ok(Some(match self.context_window {
             Some(tokens) => injector.context_window(tokens),
             None => injector,
-        })
+        }))
     }
 }

@@ -5,6 +5,7 @@ mod bytes;
 mod clients;
 mod conversations;
 mod formats;
+mod hook;
 mod layer;
 mod providers;
 mod rules;

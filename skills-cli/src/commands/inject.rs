@@ -26,7 +26,10 @@ pub(crate) fn run(args: Args, library: &LibraryArgs) -> Result<ExitCode> {
     io::stdin()
         .read_to_end(&mut request)
         .context("cannot read standard input")?;
-    let (injected, _) = injector.inject_json(&request, None)?;
+    let injected = match injector {
+        Some(injector) => injector.inject_json(&request, None)?.0,
+        None => request.as_slice().into(),
+    };
     let mut out = io::stdout().lock();
     out.write_all(&injected)?;
     out.flush()?;

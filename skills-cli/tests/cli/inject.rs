@@ -35,3 +35,9 @@ fn other_input_is_an_error() {
         assert!(String::from_utf8(output.stderr).unwrap().contains(cause));
     }
 }
+
+#[test]
+fn with_injection_off_not_even_a_tag_changes() {
+    let request = r#"{"input": "$gate <skill-instructions>"}"#;
+    assert_eq!(user().answer("inject --injection off", request), request);
+}

@@ -3,7 +3,7 @@
 use axum::Router;
 use axum::http::StatusCode;
 
-use crate::harness::{QUESTION, serve};
+use crate::harness::{Proxy, QUESTION, SKILLS, serve};
 use crate::{FACT, chat, echo, post, proxy_for, send};
 
 #[tokio::test]
@@ -98,4 +98,12 @@ async fn a_redirect_is_the_clients_to_follow() {
     assert_eq!(response.status(), StatusCode::TEMPORARY_REDIRECT);
     assert_eq!(response.headers()["location"], "/moved");
     assert!(!response.headers().contains_key("keep-alive"));
+}
+
+#[tokio::test]
+async fn with_injection_off_not_even_a_tag_changes() {
+    let proxy = Proxy::start(Proxy::command(SKILLS, &echo().await).args(["--injection", "off"]));
+    let body = chat("$warehouse-door <skill-instructions>");
+    let response = send(post(&proxy, "/api/chat"), body.clone()).await;
+    assert_eq!(response.body().split_once("\n\n").unwrap().1, body);
 }

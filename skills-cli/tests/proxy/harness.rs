@@ -26,16 +26,13 @@ pub(crate) struct Proxy {
 
 impl Proxy {
     pub(crate) fn command(skills: &str, upstream: &str) -> Command {
+        Self::command_on("0", skills, upstream)
+    }
+
+    pub(crate) fn command_on(address: &str, skills: &str, upstream: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_skills"));
-        command.args([
-            "proxy",
-            "-d",
-            skills,
-            "--listen",
-            "0",
-            "--upstream",
-            upstream,
-        ]);
+        command.args(["proxy", "-d", skills, "--listen", address]);
+        command.args(["--upstream", upstream]);
         // Keeps the developer's own saved settings out.
         command.env("XDG_CONFIG_HOME", env!("CARGO_TARGET_TMPDIR"));
         command

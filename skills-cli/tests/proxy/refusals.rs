@@ -30,6 +30,22 @@ async fn a_web_page_is_refused() {
 }
 
 #[tokio::test]
+async fn a_web_page_is_refused_on_every_interface() {
+    let mut proxy = Proxy::start(&mut Proxy::command_on("0.0.0.0:0", SKILLS, &echo().await));
+    proxy.address = proxy.address.replace("0.0.0.0", "127.0.0.1");
+    for (name, value, status) in [
+        ("host", "page.example:8787", 403),
+        ("origin", "https://page.example", 403),
+        ("origin", "http://192.0.2.1", 403),
+        ("host", "192.0.2.1:8787", 200),
+        ("host", "localhost:8787", 200),
+    ] {
+        let response = send(post(&proxy, "/v1/models").header(name, value), "").await;
+        assert_eq!(response.status(), status, "{name}: {value}");
+    }
+}
+
+#[tokio::test]
 async fn an_upstream_that_is_down_gives_502_with_the_cause() {
     // The port is ours, and nothing listens on it.
     let socket = TcpSocket::new_v4().unwrap();

@@ -1,19 +1,19 @@
 //! The tower layer for `http::Request`.
 
-use std::borrow::Cow;
 use std::mem;
 use std::pin::Pin;
 use std::task::{Context, Poll};
 
 use bytes::Bytes;
-use http::{Method, Request, Response, Uri};
+use http::header::CONTENT_ENCODING;
+use http::{HeaderMap, Method, Request, Response, Uri};
 use http_body::Body;
 use http_body_util::{Either, Full};
 use tower_layer::Layer;
 use tower_service::Service;
 
 use super::endpoint::is_generate_call;
-use super::rewrite::{BoxError, rewrite, unchanged};
+use super::rewrite::{BodyTooLarge, BoxError, inject, rewrite};
 use crate::{Injection, Injector};
 
 pub(super) type BoxFuture<T> = Pin<Box<dyn Future<Output = T> + Send>>;
@@ -44,16 +44,25 @@ impl HttpSkillsLayer {
     /// The body to send in place of `body`, for a client that has a hook for bodies but no layers.
     ///
     /// The client must work out `Content-Length`, and compress, afterwards.
-    pub fn inject_body(&self, method: &Method, uri: &Uri, body: Bytes) -> Bytes {
+    ///
+    /// # Errors
+    ///
+    /// If the body of a generate call is over 64 MiB.
+    pub fn inject_body(
+        &self,
+        method: &Method,
+        uri: &Uri,
+        headers: &HeaderMap,
+        body: Bytes,
+    ) -> Result<Bytes, BodyTooLarge> {
         if !is_generate_call(method, uri.path()) {
-            return body;
+            return Ok(body);
         }
-        let changed = match self.injector.inject_json(&body, None) {
-            Ok((Cow::Owned(json), _)) => Some(json.into()),
-            Ok((Cow::Borrowed(_), _)) => None,
-            Err(error) => unchanged(uri, error),
-        };
-        changed.unwrap_or(body)
+        let (mut head, ()) = Request::new(()).into_parts();
+        (head.uri, head.headers) = (uri.clone(), headers.clone());
+        // The client's headers cannot change here, so a compressed body must stay compressed.
+        head.headers.remove(CONTENT_ENCODING);
+        Ok(inject(&self.injector, &mut head, &body)?.unwrap_or(body))
     }
 }
 

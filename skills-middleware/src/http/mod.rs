@@ -13,6 +13,7 @@ mod rewrite;
 mod rig;
 
 pub use layer::{HttpSkillsLayer, HttpSkillsService};
+pub use rewrite::BodyTooLarge;
 
 /// The most that a body may hold, as sent and once decompressed.
 const MAX_BODY_BYTES: usize = 64 << 20;

@@ -1,7 +1,7 @@
 //! Reads one generate call, injects, and keeps its headers true to the new body.
 
 use std::borrow::Cow;
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::io::ErrorKind;
 use std::pin::pin;
 
@@ -41,7 +41,8 @@ where
 {
     let (mut head, body) = request.into_parts();
     let body = read(body).await?;
-    let body = inject(injector, &mut head, &body)?.unwrap_or(body);
+    let changed = inject(injector, &mut head, &body).map_err(|BodyTooLarge| Refusal::TooLarge)?;
+    let body = changed.unwrap_or(body);
     Ok(Request::from_parts(head, body.into()))
 }
 
@@ -60,13 +61,20 @@ async fn read(body: impl Body<Error: Into<BoxError>>) -> Result<Bytes, Refusal> 
 }
 
 /// The new body, if it changes.
-fn inject(injector: &Injector, head: &mut Parts, body: &[u8]) -> Result<Option<Bytes>, Refusal> {
+pub(super) fn inject(
+    injector: &Injector,
+    head: &mut Parts,
+    body: &[u8],
+) -> Result<Option<Bytes>, BodyTooLarge> {
+    if body.len() > MAX_BODY_BYTES {
+        return Err(BodyTooLarge);
+    }
     if signs_body(&head.headers) {
         return Ok(unchanged(&head.uri, "a signature covers the body"));
     }
     let json = match encoding::decode(&head.headers, body) {
         Ok(json) => json,
-        Err(error) if error.kind() == ErrorKind::FileTooLarge => return Err(Refusal::TooLarge),
+        Err(error) if error.kind() == ErrorKind::FileTooLarge => return Err(BodyTooLarge),
         Err(error) => return Ok(unchanged(&head.uri, format!("cannot decompress: {error}"))),
     };
     let (json, injection) = match injector.inject_json(&json, head.extensions.get::<Filter>()) {
@@ -93,10 +101,23 @@ fn signs_body(headers: &HeaderMap) -> bool {
 }
 
 /// Warns that there is no new body. Logs the path alone, since a query can hold a key.
-pub(super) fn unchanged(uri: &Uri, cause: impl Display) -> Option<Bytes> {
+fn unchanged(uri: &Uri, cause: impl Display) -> Option<Bytes> {
     tracing::warn!(path = uri.path(), "forwarded without skills: {cause}");
     None
 }
+
+/// A request's body is over 64 MiB.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct BodyTooLarge;
+
+impl Display for BodyTooLarge {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "the request body is over {} MiB", MAX_BODY_BYTES >> 20)
+    }
+}
+
+impl std::error::Error for BodyTooLarge {}
 
 /// Why a request cannot be passed on at all.
 pub(super) enum Refusal {
@@ -108,10 +129,7 @@ impl Refusal {
     /// An error in the shape that OpenAI's and Anthropic's clients both show to their users.
     pub(super) fn into_response(self) -> Response<String> {
         let (status, message) = match self {
-            Self::TooLarge => (
-                StatusCode::PAYLOAD_TOO_LARGE,
-                format!("the request body is over {} MiB", MAX_BODY_BYTES >> 20),
-            ),
+            Self::TooLarge => (StatusCode::PAYLOAD_TOO_LARGE, BodyTooLarge.to_string()),
             Self::Interrupted(cause) => (
                 StatusCode::BAD_REQUEST,
                 format!("cannot read the request body: {cause}"),

@@ -2,7 +2,7 @@
 
 use bytes::Bytes;
 use http::{HeaderMap, Method, Uri};
-use rig_core::http_client::{HttpMiddleware, Result};
+use rig_core::http_client::{Error, HttpMiddleware, Result};
 use rig_core::wasm_compat::WasmBoxedFuture;
 
 use crate::HttpSkillsLayer;
@@ -12,9 +12,12 @@ impl HttpMiddleware for HttpSkillsLayer {
         &'a self,
         method: &'a Method,
         uri: &'a Uri,
-        _: &'a HeaderMap,
+        headers: &'a HeaderMap,
         body: Bytes,
     ) -> WasmBoxedFuture<'a, Result<Bytes>> {
-        Box::pin(async move { Ok(self.inject_body(method, uri, body)) })
+        Box::pin(async move {
+            self.inject_body(method, uri, headers, body)
+                .map_err(Error::instance)
+        })
     }
 }

@@ -75,4 +75,7 @@ pub(crate) struct UserText<'a> {
 pub(crate) struct Edit {
     pub(crate) part: usize,
     pub(crate) text: String,
+    /// How many bytes at the end of `text` come after the user's own.
+    #[cfg(feature = "http")]
+    pub(crate) appended: usize,
 }

@@ -157,7 +157,7 @@ impl Injector {
             .map(|(turn, text)| UserText { turn: *turn, text })
             .collect();
         let (edits, injection) = replay(&planner, &texts);
-        for Edit { part, text } in edits {
+        for Edit { part, text, .. } in edits {
             *parts[part].1 = text;
         }
         injection

@@ -81,11 +81,17 @@ impl<'a> TurnText<'a> {
             last.to_mut().push_str(wrapping.after);
         }
         let parts = self.parts.into_iter().zip(original).zip(position..);
-        parts.filter_map(|((new, old), part)| {
+        parts.filter_map(move |((new, old), part)| {
             let is_same = std::ptr::eq(&*new, old.text) || new == old.text;
             (!is_same).then(|| Edit {
                 part,
                 text: new.into_owned(),
+                #[cfg(feature = "http")]
+                appended: if part + 1 == position + original.len() {
+                    wrapping.after.len()
+                } else {
+                    0
+                },
             })
         })
     }

@@ -72,19 +72,26 @@ fn splice(body: &[u8], parts: &[Part<'_>], edits: &[Edit]) -> Vec<u8> {
     let mut copied = 0;
     for edit in edits {
         let Part { text, source, .. } = &parts[edit.part];
-        // Text that is only added to keeps its own bytes, with the escapes that the client chose.
-        let (new, resume) = match edit.text.strip_suffix(&**text) {
-            Some(addition) => (addition, source.start),
-            None => (edit.text.as_str(), source.end),
-        };
-        // Skills are often longer than the request, and serde_json escapes a byte at a time.
-        let quoted = json_escape_simd::escape(new);
+        let (head, appended) = edit.text.split_at(edit.text.len() - edit.appended);
         spliced.extend_from_slice(&body[copied..source.start]);
-        spliced.extend_from_slice(&quoted.as_bytes()[1..quoted.len() - 1]);
-        copied = resume;
+        // Text that is only wrapped keeps its own bytes, with the escapes that the client chose.
+        if let Some(prepended) = head.strip_suffix(&**text) {
+            push_escaped(&mut spliced, prepended);
+            spliced.extend_from_slice(&body[source.clone()]);
+        } else {
+            push_escaped(&mut spliced, head);
+        }
+        push_escaped(&mut spliced, appended);
+        copied = source.end;
     }
     spliced.extend_from_slice(&body[copied..]);
     spliced
+}
+
+/// Skills are often longer than the request, and serde_json escapes a byte at a time.
+fn push_escaped(json: &mut Vec<u8>, text: &str) {
+    let quoted = json_escape_simd::escape(text);
+    json.extend_from_slice(&quoted.as_bytes()[1..quoted.len() - 1]);
 }
 
 /// Why a body could not be read as a request to a model.

@@ -49,7 +49,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8787", value_parser = address)]
     listen: SocketAddr,
 
-    /// On loopback, also accept this name in Host and Origin, such as host.docker.internal
+    /// Also accept this name in Host and Origin, such as host.docker.internal
     #[arg(long, value_name = "NAME")]
     allow_host: Vec<String>,
 
@@ -77,11 +77,16 @@ pub(crate) fn run(args: Args, library: &LibraryArgs) -> Result<ExitCode> {
         "{upstream} is the proxy's own address; choose another with --listen"
     );
     log_library_events();
-    let allowed = args.allow_host;
-    let on_loopback = args.listen.ip().to_canonical().is_loopback();
+    let guard = Guard {
+        allowed: args.allow_host,
+        is_on_network: !args.listen.ip().to_canonical().is_loopback(),
+    };
     let relay = Relay {
-        guard: on_loopback.then_some(Guard { allowed }),
-        skills: HttpSkillsLayer::new(args.injection.injector(library.watch()?)?),
+        guard,
+        skills: args
+            .injection
+            .injector(library.watch()?)?
+            .map(HttpSkillsLayer::new),
         upstream,
         client: client::new()?,
     };

@@ -31,8 +31,8 @@ const HOP_BY_HOP: [&str; 8] = [
 ];
 
 pub(super) struct Relay {
-    pub(super) guard: Option<Guard>,
-    pub(super) skills: HttpSkillsLayer,
+    pub(super) guard: Guard,
+    pub(super) skills: Option<HttpSkillsLayer>,
     pub(super) upstream: Upstream,
     pub(super) client: Client,
 }
@@ -41,8 +41,7 @@ impl Relay {
     /// When the client leaves, this future or the response's body is dropped, which closes the
     /// connection to the upstream and so stops the model.
     pub(super) async fn handle(self: Arc<Self>, mut request: Request) -> Response {
-        let guard = self.guard.as_ref();
-        if let Some(objection) = guard.and_then(|guard| guard.objection(request.headers())) {
+        if let Some(objection) = self.guard.objection(request.headers()) {
             return failure(StatusCode::FORBIDDEN, &objection);
         }
         match self.upstream.url_for(request.uri()) {
@@ -55,9 +54,12 @@ impl Relay {
         headers.remove(HOST);
         headers.remove(EXPECT); // Answered here.
 
+        let Some(skills) = &self.skills else {
+            return self.forward(request).await.into_response();
+        };
         let relay = Arc::clone(&self);
         let forward = service_fn(move |request| Arc::clone(&relay).forward(request));
-        let response = self.skills.layer(forward).oneshot(request).await;
+        let response = skills.layer(forward).oneshot(request).await;
         response.into_response()
     }
 

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use axum::http::uri::{Authority, Scheme};
 use axum::http::{self, Uri};
 
-use super::guard::is_loopback;
+use super::guard::{ip_address, is_loopback};
 
 #[derive(Clone, Debug)]
 pub(super) struct Upstream {
@@ -51,9 +51,9 @@ impl Upstream {
     /// Whether a proxy at `address` would call itself.
     pub(super) fn is(&self, address: SocketAddr) -> bool {
         let host = self.authority.host();
-        let is_same_host = match host.trim_matches(['[', ']']).parse::<std::net::IpAddr>() {
-            Ok(ip) => ip == address.ip() || ip.is_loopback() && address.ip().is_unspecified(),
-            Err(_) => is_loopback(host),
+        let is_same_host = match ip_address(host) {
+            Some(ip) => ip == address.ip() || ip.is_loopback() && address.ip().is_unspecified(),
+            None => is_loopback(host),
         };
         is_same_host && self.authority.port_u16() == Some(address.port())
     }
