@@ -24,6 +24,8 @@ pub(crate) fn check(
     let roots: Vec<_> = shelves.iter().map(|shelf| &shelf.root).collect();
     let mut found: Vec<Vec<Diagnostic>> =
         roots.iter().map(|root| cases::run(root, index)).collect();
+    // A failing case is not a skill, so `skip-invalid` cannot skip it.
+    report.has_failed |= found.iter().any(|errors| !errors.is_empty());
     for (root, warning) in overlap::find(index, compiler, &roots) {
         found[root].push(warning);
     }

@@ -152,6 +152,7 @@ fn a_failing_case_fails_the_check_at_its_line_but_not_a_load() {
             "expects `sql-tuning`, but selects `changelog`",
         ],
     );
+    user.fails("check --skip-invalid", 1);
     assert_has(&user.ok("list"), &["changelog"]);
 }
 

@@ -19,13 +19,18 @@ pub(super) fn collect(skills: &[&Definition]) -> Vec<String> {
         for exclusion in exclusions.filter(|exclusion| !exclusion.is_empty()) {
             for (topic, to) in pointers(exclusion, skills)
                 .into_iter()
-                .filter(|&(_, to)| to != from)
+                .filter(|&(_, to)| to != from && are_neighbours(skill, skills[to]))
             {
                 referrals[to].extend([topic, "\n"]);
             }
         }
     }
     referrals
+}
+
+/// Tenants that share a library are kept apart by folder, and must not steer each other's routing.
+fn are_neighbours(one: &Definition, other: &Definition) -> bool {
+    one.root == other.root && one.category == other.category
 }
 
 /// Each skill that an exclusion names, with the words that lead up to its name.

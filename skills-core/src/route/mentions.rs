@@ -2,30 +2,40 @@
 
 use std::collections::HashSet;
 
-use crate::text::markdown::{outside_code_spans, outside_fences};
+use crate::text::markdown::{is_indented_code, outside_code_spans, outside_fences};
 use crate::text::words::Script;
 use crate::{Skill, SkillId, View};
 
 /// No file system allows a longer folder name.
 const LONGEST_NAME: usize = 255;
 
+/// Of more words that start with `$`, only so many at each end of the message are looked up.
+const LOOKED_UP: usize = 2048;
+
 /// The mentioned skills, each once, in order.
 pub(super) fn find(view: View<'_>, text: &str) -> Vec<SkillId> {
-    let mut found = Vec::new();
     if !text.contains('$') {
-        return found;
+        return Vec::new();
     }
+    let lines = outside_fences(text).filter(|line| line.contains('$') && !is_indented_code(line));
+    let prose: Vec<&str> = lines.flat_map(outside_code_spans).collect();
+    let mut words = prose.iter().flat_map(|prose| {
+        let starts = prose
+            .match_indices('$')
+            .filter(|&(at, _)| starts_word(&prose[..at]));
+        starts.map(|(at, _)| &prose[at + 1..])
+    });
+    let first: Vec<_> = words.by_ref().take(LOOKED_UP).collect();
+    let last: Vec<_> = words.rev().take(LOOKED_UP).collect();
+    let skills = first
+        .iter()
+        .chain(last.iter().rev())
+        .filter_map(|word| named(view, word));
     let mut seen = HashSet::new();
-    for line in outside_fences(text).filter(|line| line.contains('$')) {
-        for prose in outside_code_spans(line) {
-            let starts = prose
-                .match_indices('$')
-                .filter(|&(at, _)| starts_word(&prose[..at]));
-            let skills = starts.filter_map(|(at, _)| named(view, &prose[at + 1..]));
-            found.extend(skills.map(Skill::id).filter(|&id| seen.insert(id)));
-        }
-    }
-    found
+    skills
+        .map(Skill::id)
+        .filter(|&id| seen.insert(id))
+        .collect()
 }
 
 /// Whether a word can start after `before`: not so in `US$5`, `"$schema"` or `call($query)`.
@@ -51,7 +61,7 @@ fn named<'a>(view: View<'a>, text: &str) -> Option<Skill<'a>> {
     [word, spaced].into_iter().find_map(|name| {
         let name = name.trim_end_matches(JOINERS);
         let after = &text[name.len()..];
-        let is_code = after.starts_with(['[', '('])
+        let is_code = after.starts_with(['[', '(', '/'])
             || after.starts_with("->")
             || after.trim_start_matches(' ').starts_with('=');
         view.get(name)

@@ -16,6 +16,14 @@ pub(crate) fn outside_fences(text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
+/// Whether a line is indented as code is, and is not an item of a nested list.
+pub(crate) fn is_indented_code(line: &str) -> bool {
+    let is_item = ["- ", "* "]
+        .iter()
+        .any(|mark| line.trim_start().starts_with(mark));
+    (line.starts_with("    ") || line.starts_with('\t')) && !is_item
+}
+
 /// The marks of a fence line, and what follows them.
 fn fence(line: &str) -> Option<(&str, &str)> {
     let line = line.trim();

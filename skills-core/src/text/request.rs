@@ -9,8 +9,10 @@ const SHORT: usize = 600;
 const LONG: usize = 8 * 1024;
 /// How many bytes of each end of a long message can be its request.
 const END: usize = 800;
-/// The most bytes of a request that follows its paste.
-const CLOSING: usize = 400;
+/// Next to a paste, more prose than this many bytes is taken for more of the paste.
+const BRIEF: usize = 400;
+/// The most bytes of a signature, a closing tag or the like.
+const ASIDE: usize = 40;
 /// So many lines in a row that are not prose are a paste.
 const PASTED_LINES: usize = 4;
 
@@ -59,35 +61,21 @@ fn prose(message: &str) -> Vec<&str> {
         if is_prose || !is_paste {
             parts.extend(run.iter().map(|&(line, _)| line));
         } else {
-            cut_at_introduction(&mut parts);
-            parts.extend(introduction(first));
+            if let Some(last) = parts.last_mut() {
+                *last = before_paste(last).unwrap_or(last);
+            }
+            parts.extend(before_paste(first));
         }
     }
     parts
 }
 
-/// Given the lines before a paste, drops those that only look like prose: the last few, if they
-/// come after a colon.
-fn cut_at_introduction(parts: &mut Vec<&str>) {
-    let last_few = parts.len().saturating_sub(PASTED_LINES)..parts.len();
-    if let Some((at, words)) = last_few
-        .rev()
-        .find_map(|at| Some((at, introduction(parts[at])?)))
-    {
-        parts.truncate(at);
-        parts.push(words);
-    }
-}
-
-/// The words before the colon in `Review this: …`. One word alone is a label, as in `Date: …`.
-fn introduction(line: &str) -> Option<&str> {
-    let line = line[..line.floor_char_boundary(SHORT)].trim_end();
-    let before = line
-        .split_once(": ")
-        .or_else(|| line.split_once('：'))
-        .map(|(before, _)| before);
-    let words = line.strip_suffix([':', '：']).or(before)?;
-    (is_prose(words) && (words.contains(' ') || !words.is_ascii())).then_some(words)
+/// The words before the colon, if a paste starts on the line itself: `Review this: {…`.
+fn before_paste(line: &str) -> Option<&str> {
+    let start = &line[..line.floor_char_boundary(SHORT)];
+    let (words, rest) = start.split_once(": ").or_else(|| start.split_once('：'))?;
+    let is_paste = line.len() > SHORT || !is_prose(rest.trim_start());
+    (is_paste && is_prose(words)).then_some(words)
 }
 
 /// The opening of a long message, up to its paste, and its closing after that.
@@ -100,14 +88,17 @@ fn ends(message: &str) -> Vec<&str> {
     parts
 }
 
+/// The first lines of prose; or if they go on and on after a colon, as an article does, those up
+/// to the colon.
 fn opening(head: &str) -> Vec<&str> {
     let mut parts = Vec::new();
     let mut lines = head
         .lines()
-        .filter(|line| !line.trim().is_empty())
+        .map(str::trim_end)
+        .filter(|line| !line.is_empty())
         .peekable();
     while let Some(line) = lines.next() {
-        if let Some(words) = introduction(line) {
+        if let Some(words) = before_paste(line) {
             parts.push(words);
             break;
         }
@@ -116,11 +107,15 @@ fn opening(head: &str) -> Vec<&str> {
         }
         parts.push(line);
     }
+    let colon = parts.iter().position(|line| line.ends_with([':', '：']));
+    if let Some(at) = colon.filter(|&at| length(&parts[at + 1..]) > BRIEF) {
+        parts.truncate(at + 1);
+    }
     parts
 }
 
-/// The last lines, if a blank line or a line of data sets them apart from the paste; or else the
-/// last line or sentence. Either must be too short to be a paragraph of an article.
+/// The last lines of prose, past a signature or the like; or if they go on and on, as an article
+/// does, the last brief paragraphs, line or sentence.
 fn closing(tail: &str) -> Vec<&str> {
     let Some((_, whole_lines)) = tail.split_once('\n') else {
         let last = tail
@@ -131,18 +126,36 @@ fn closing(tail: &str) -> Vec<&str> {
                 .filter(|last| is_prose(last)),
         );
     };
-    let lines: Vec<_> = whole_lines.lines().collect();
-    let is_pasted =
-        |&at: &usize| !is_prose(lines[at]) || at > 0 && start_alike(lines[at], lines[at - 1]);
-    let start = (0..lines.len())
-        .rfind(is_pasted)
-        .map_or(lines.len().saturating_sub(1), |at| at + 1);
-    let length: usize = lines[start..].iter().map(|line| line.len()).sum();
-    if length <= CLOSING {
-        lines[start..].to_vec()
-    } else {
-        Vec::new()
+    let (mut parts, mut asides, mut paragraphs_end) = (Vec::new(), 0, None);
+    let mut lines = whole_lines.lines().rev().peekable();
+    while let Some(line) = lines.next() {
+        let is_alike = lines
+            .peek()
+            .is_some_and(|previous| start_alike(line, previous));
+        if line.trim().is_empty() {
+            paragraphs_end = Some(parts.len());
+        } else if is_prose(line) && !is_alike {
+            parts.push(line);
+        } else if line.len() <= ASIDE
+            && asides < PASTED_LINES
+            && !is_alike
+            && !line.starts_with("```")
+        {
+            asides += 1;
+        } else {
+            break;
+        }
+        if length(&parts) > BRIEF {
+            parts.truncate(paragraphs_end.unwrap_or(usize::from(parts.len() > 1)));
+            break;
+        }
     }
+    parts.reverse();
+    parts
+}
+
+fn length(lines: &[&str]) -> usize {
+    lines.iter().map(|line| line.len()).sum()
 }
 
 /// Lines of a log or a table start alike; those that people write seldom do.

@@ -30,6 +30,11 @@ fn the_request_selects_and_the_paste_does_not() {
             format!("Please review this diff\n\n{paste}"),
             format!("{paste}\n\nCan you review this for bugs?"),
             format!("{paste}\nReview this please"),
+            format!("{paste}\n\nCan you review this for bugs?\n\nThanks!\n-- Bob"),
+            format!("{paste}\n<question>\nReview this for bugs\n(v15.2, 4 CPUs)\n</question>"),
+            format!("Quick question: can you review this code for bugs?\n{paste}"),
+            format!("Hi team: please review\n\n{paste}"),
+            format!("I have a problem:\ncan you review this for bugs?\n{paste}"),
             format!("Here it is:\n{paste}\n\nReview it for bugs."),
         ] {
             assert_eq!(
@@ -178,6 +183,24 @@ fn an_exclusion_counts_for_the_skill_that_it_points_to() {
     assert_eq!(
         index.view(None).explain("chargebacks", best)[0].fields,
         [Field::Referral]
+    );
+}
+
+#[test]
+fn a_referral_stays_within_its_category() {
+    let mut skills = team();
+    let description = "Pay salaries. For chargebacks, see invoices.";
+    skills.push(Definition {
+        category: "other-tenant".into(),
+        ..skill("payroll", description)
+    });
+    let index = compile(&skills);
+    assert_eq!(
+        index
+            .view(None)
+            .route("chargebacks", &Routing::default())
+            .ranked(),
+        []
     );
 }
 

@@ -45,6 +45,7 @@ fn a_mention_ends_with_its_name() {
         "$docx",
         "use $docx.",
         "($docx)",
+        "- a\n    - $docx",
         "**$docx**, please",
         "请用$docx处理",
         "a ` b $docx",
@@ -70,6 +71,8 @@ fn variables_prices_and_code_are_plain_text() {
         "$query = 1",
         "$query[0]",
         "$query(x)",
+        "cp $docx/app.tar .",
+        "run:\n\n    echo $docx",
         "run($query)",
         "US$docx",
         "\\$docx",
@@ -99,6 +102,15 @@ fn every_mention_counts_once_in_order_past_the_limit() {
 fn a_mention_counts_in_the_middle_of_a_long_message() {
     let filler = "and so on\n".repeat(20_000);
     assert_eq!(mentioned(&format!("{filler}$docx\n{filler}")), ["docx"]);
+}
+
+#[test]
+fn a_mention_counts_before_or_after_any_number_of_variables() {
+    let variables = " $a".repeat(100_000);
+    assert_eq!(
+        mentioned(&format!("$schema{variables} $docx")),
+        ["schema", "docx"]
+    );
 }
 
 #[test]
