@@ -164,6 +164,7 @@ impl Injector {
     }
 
     /// Like [`Self::inject`], for a caller that applies the edits itself.
+    #[cfg(feature = "http")]
     pub(crate) fn rewrite(
         &self,
         texts: &[UserText<'_>],
