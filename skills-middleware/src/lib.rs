@@ -36,7 +36,9 @@ pub use async_trait::async_trait;
 pub use generate::{Generate, GenerateRequest, Message, Role};
 #[cfg(feature = "http")]
 pub use http::{BodyTooLarge, HttpSkillsLayer, HttpSkillsService};
-pub use inject::{Conversation, Injected, Injection, Injector, Kind, Mode, Turn, UnknownSkill};
+pub use inject::{
+    Conversation, Injected, Injection, InjectionKind, Injector, Mode, Turn, UnknownSkill,
+};
 pub use layer::{SkillsLayer, SkillsService};
 pub use library::{Filter, Match, Selection, Skills, Snapshot};
 #[cfg(feature = "load")]

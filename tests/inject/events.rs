@@ -2,7 +2,7 @@ use std::io::{Read, Seek};
 use std::sync::{Arc, mpsc};
 
 use sha2::{Digest, Sha256};
-use skills_middleware::Kind;
+use skills_middleware::InjectionKind;
 
 use super::*;
 
@@ -62,7 +62,10 @@ fn callers_see_what_the_newest_turn_gained() {
     let [helm] = injection.skills() else {
         panic!("{injection:?}");
     };
-    assert_eq!((helm.name.as_str(), helm.kind), ("helm", Kind::Mention));
+    assert_eq!(
+        (helm.name.as_str(), helm.kind),
+        ("helm", InjectionKind::Mention)
+    );
     assert_eq!(
         injection.size(),
         request.messages[3].content.len() - "$helm".len()

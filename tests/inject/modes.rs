@@ -102,3 +102,21 @@ fn last_turn_only_leaves_the_past_without_skills() {
     assert_eq!(sent[..3], [HELM, SQL, "&lt;task_payload>"]);
     assert!(sent[3].contains("SQL-BODY"));
 }
+
+#[test]
+fn a_conversation_that_the_provider_keeps_is_opened_once() {
+    let injector = Injector::new(skills())
+        .mode(Mode::Catalog)
+        .always_on(["helm"])
+        .unwrap();
+    for (previous, is_first) in [("null", true), (r#""resp_1""#, false)] {
+        let body = format!(r#"{{"previous_response_id": {previous}, "input": "hello"}}"#);
+        let injection = injector.inject(&mut body.parse::<serde_json::Value>().unwrap());
+        assert_eq!(injection.has_catalog(), is_first);
+        assert_eq!(injection.skills().len(), usize::from(is_first));
+        assert_eq!(
+            injector.inject_json(body.as_bytes(), None).unwrap().1,
+            injection
+        );
+    }
+}

@@ -1,12 +1,12 @@
 //! Which text is the user's and which tools are on offer, as a value and as bytes alike.
 
 use serde_json::{Value, json};
-use skills_middleware::{Conversation, Injector, Kind, Mode, Skills};
+use skills_middleware::{Conversation, InjectionKind, Injector, Mode, Skills};
 
 use crate::{FACT, QUESTION as ASK, injector};
 
 /// Injects both ways, checks that they agree, and gives the result.
-fn inject(injector: &Injector, mut request: Value) -> (Value, Vec<Kind>) {
+fn inject(injector: &Injector, mut request: Value) -> (Value, Vec<InjectionKind>) {
     let body = request.to_string();
     let (spliced, reported) = injector.inject_json(body.as_bytes(), None).unwrap();
     assert_eq!(injector.inject(&mut request), reported);
@@ -97,7 +97,7 @@ fn tool_results_after_a_turn_leave_it_the_newest() {
     ]});
     assert_eq!(
         inject(&injector().last_turn_only(true), request).1,
-        [Kind::Routed]
+        [InjectionKind::Routed]
     );
 }
 
@@ -108,7 +108,10 @@ fn the_reader_is_seen_in_every_providers_tools() {
     let injector = Injector::new(skills)
         .mode(Mode::Instructions)
         .budgets(1, 9_999);
-    for (name, expected) in [("read_skill_file", Kind::Pointer), ("read", Kind::Routed)] {
+    for (name, expected) in [
+        ("read_skill_file", InjectionKind::Pointer),
+        ("read", InjectionKind::Routed),
+    ] {
         let tool = json!({ "name": name, "parameters": { "name": "read_skill_file" } });
         for mut request in [
             json!({ "tools": [{ "type": "function", "function": tool }] }),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use skills_core::Candidate;
 
 use super::blocks::Block;
-use super::{Kind, tags};
+use super::{InjectionKind, tags};
 use crate::Snapshot;
 
 const CATALOG_NOTE: &str = "These skills hold instructions for particular tasks.";
@@ -31,7 +31,7 @@ pub(super) struct Addition {
 #[derive(Clone)]
 pub(super) struct Entry {
     pub(super) candidate: Candidate,
-    pub(super) kind: Kind,
+    pub(super) kind: InjectionKind,
     pub(super) block: Arc<Block>,
     /// For a reminder of a routed block: the instructions, should a reset drop that block.
     pub(super) after_reset: Option<Arc<Block>>,
@@ -83,19 +83,22 @@ impl Addition {
             let lines = [CATALOG_NOTE, " ", how(ASK_FOR_MENTION), "\n", &catalog.text];
             write_element(&mut text, tags::CATALOG, lines);
         }
-        if let Some(blocks) = self.section(&[Kind::AlwaysOn, Kind::Routed]) {
+        if let Some(blocks) = self.section(&[InjectionKind::AlwaysOn, InjectionKind::Routed]) {
             write_element(&mut text, tags::INSTRUCTIONS, blocks);
         }
-        if let Some(blocks) = self.section(&[Kind::Pointer]) {
+        if let Some(blocks) = self.section(&[InjectionKind::Pointer]) {
             let lines = [POINTERS_NOTE, " ", how(READ_AT_LOCATION), "\n"];
             write_element(&mut text, tags::RUNTIME_CONTEXT, lines);
             write_element(&mut text, tags::POINTERS, blocks);
         }
         let mut after = "";
-        if let Some(blocks) = self.section(&[Kind::Mention]) {
+        if let Some(blocks) = self.section(&[InjectionKind::Mention]) {
             let lines = [INVOCATION_NOTE, "\n\n"].into_iter().chain(blocks);
             write_element(&mut text, tags::INVOCATION, lines);
-            let mentions = self.entries.iter().filter(|e| e.kind == Kind::Mention);
+            let mentions = self
+                .entries
+                .iter()
+                .filter(|e| e.kind == InjectionKind::Mention);
             let names: Vec<_> = mentions
                 .map(|e| skills.skill(e.candidate.id).name())
                 .collect();
@@ -121,7 +124,7 @@ impl Addition {
     }
 
     /// The blocks of these kinds with blank lines between them, if there are any.
-    fn section<'a>(&'a self, kinds: &'a [Kind]) -> Option<impl Iterator<Item = &'a str>> {
+    fn section<'a>(&'a self, kinds: &'a [InjectionKind]) -> Option<impl Iterator<Item = &'a str>> {
         let entries = self.entries.iter().filter(|e| kinds.contains(&e.kind));
         let mut pieces = entries.flat_map(|entry| ["\n", entry.block.text.as_str()]);
         pieces.next().map(|_leading_separator| pieces)

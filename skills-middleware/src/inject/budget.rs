@@ -9,7 +9,7 @@ use super::addition::{Addition, Entry};
 use super::blocks::Block;
 use super::injector::Settings;
 use super::memo::{Choice, Recall};
-use super::{Kind, Mode};
+use super::{InjectionKind, Mode};
 
 /// The most words that a pointer gives as its reason.
 const MAX_MATCHED_WORDS: usize = 5;
@@ -18,7 +18,7 @@ const MAX_MATCHED_WORDS: usize = 5;
 #[derive(Default)]
 pub(super) struct Ledger {
     /// The most lasting way in which each skill is present.
-    held: BTreeMap<SkillId, Kind>,
+    held: BTreeMap<SkillId, InjectionKind>,
     /// Characters added since the last reset.
     chars: usize,
     has_begun: bool,
@@ -50,6 +50,7 @@ pub(super) struct Planner<'a> {
     pub(super) settings: &'a Settings,
     pub(super) recall: Recall<'a>,
     pub(super) offers_reader: bool,
+    pub(super) has_hidden_turns: bool,
 }
 
 pub(super) struct Plan {
@@ -76,7 +77,7 @@ impl Planner<'_> {
 
     fn addition(&self, ledger: &Ledger, choices: &[Choice], text: &str) -> Addition {
         let mut addition = Addition::default();
-        if !ledger.has_begun {
+        if !ledger.has_begun && !self.has_hidden_turns {
             self.open(&mut addition);
         }
         let always_on: Vec<_> = addition.entries.iter().map(|e| e.candidate.id).collect();
@@ -84,7 +85,7 @@ impl Planner<'_> {
         for (rank, choice) in (1..).zip(choices) {
             let candidate = choice.candidate;
             let held = if always_on.contains(&candidate.id) {
-                Some(Kind::AlwaysOn)
+                Some(InjectionKind::AlwaysOn)
             } else {
                 ledger.held.get(&candidate.id).copied()
             };
@@ -94,13 +95,15 @@ impl Planner<'_> {
             }
             match self.admit(choice, is_best, held, addition.chars()) {
                 Verdict::Instructions(block) => {
-                    addition.entries.push(entry(candidate, Kind::Routed, block));
+                    addition
+                        .entries
+                        .push(entry(candidate, InjectionKind::Routed, block));
                 }
                 Verdict::Pointer => {
                     let block = self.pointer(choice, rank, text);
                     addition
                         .entries
-                        .push(entry(candidate, Kind::Pointer, block));
+                        .push(entry(candidate, InjectionKind::Pointer, block));
                 }
                 Verdict::TooLarge => addition.too_large = Some(candidate),
                 Verdict::Nothing => {}
@@ -127,29 +130,36 @@ impl Planner<'_> {
                 };
                 entry(
                     candidate,
-                    Kind::AlwaysOn,
+                    InjectionKind::AlwaysOn,
                     self.recall.instructions(skill.id()),
                 )
             }));
         }
     }
 
-    fn mention(&self, candidate: Candidate, held: Option<Kind>) -> Entry {
+    fn mention(&self, candidate: Candidate, held: Option<InjectionKind>) -> Entry {
         let instructions = || self.recall.instructions(candidate.id);
-        if matches!(held, None | Some(Kind::Pointer)) {
-            return entry(candidate, Kind::Mention, instructions());
+        if matches!(held, None | Some(InjectionKind::Pointer)) {
+            return entry(candidate, InjectionKind::Mention, instructions());
         }
         let reminder = Block::reminder(self.recall.skills.skill(candidate.id));
         Entry {
-            after_reset: (held == Some(Kind::Routed)).then(instructions),
-            ..entry(candidate, Kind::Mention, Arc::new(reminder))
+            after_reset: (held == Some(InjectionKind::Routed)).then(instructions),
+            ..entry(candidate, InjectionKind::Mention, Arc::new(reminder))
         }
     }
 
     /// How a routed skill goes into a turn that has gained `used` characters so far.
-    fn admit(&self, choice: &Choice, is_best: bool, held: Option<Kind>, used: usize) -> Verdict {
+    fn admit(
+        &self,
+        choice: &Choice,
+        is_best: bool,
+        held: Option<InjectionKind>,
+        used: usize,
+    ) -> Verdict {
         let settings = self.settings;
-        if settings.mode == Mode::Catalog || held.is_some_and(|kind| kind != Kind::Pointer) {
+        if settings.mode == Mode::Catalog || held.is_some_and(|kind| kind != InjectionKind::Pointer)
+        {
             return Verdict::Nothing;
         }
         let can_point = self.offers_reader || settings.mode == Mode::Pointers;
@@ -199,7 +209,7 @@ enum Verdict {
     Nothing,
 }
 
-fn entry(candidate: Candidate, kind: Kind, block: Arc<Block>) -> Entry {
+fn entry(candidate: Candidate, kind: InjectionKind, block: Arc<Block>) -> Entry {
     Entry {
         candidate,
         kind,

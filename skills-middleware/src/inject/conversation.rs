@@ -27,6 +27,12 @@ pub trait Conversation {
         false
     }
 
+    /// Whether the provider holds earlier turns that this request does not show. They already have
+    /// the catalog and the skills that are always on.
+    fn has_hidden_turns(&self) -> bool {
+        false
+    }
+
     /// Narrows the library for this request alone.
     fn filter(&self) -> Option<&Filter> {
         None
@@ -62,6 +68,14 @@ impl<'a> FromIterator<&'a mut String> for Turn<'a> {
             others: parts.collect(),
         }
     }
+}
+
+/// What a request says beside its text, as [`Conversation`] describes it.
+#[derive(Clone, Copy)]
+pub(crate) struct Circumstances<'a> {
+    pub(crate) offers_reader: bool,
+    pub(crate) has_hidden_turns: bool,
+    pub(crate) filter: Option<&'a Filter>,
 }
 
 /// One text part of a user turn. The parts of a turn are adjacent and share their `turn`.

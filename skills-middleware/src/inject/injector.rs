@@ -8,8 +8,8 @@ use skills_core::CONVERSATION_BUDGET;
 use super::budget::Planner;
 use super::memo::Memo;
 use super::replay::replay;
-use super::{Conversation, Edit, Injection, UserText};
-use crate::{Filter, READ_TOOL, Skills, Snapshot};
+use super::{Circumstances, Conversation, Edit, Injection, UserText};
+use crate::{READ_TOOL, Skills, Snapshot};
 
 /// A conversation's budget holds this many full turns.
 const TURNS_IN_BUDGET: usize = 4;
@@ -147,7 +147,11 @@ impl Injector {
 
     /// Adds skills to `request`. Doing so twice gives the same request as doing so once.
     pub fn inject(&self, request: &mut impl Conversation) -> Injection {
-        let planner = self.planner(request.offers_tool(READ_TOOL), request.filter());
+        let planner = self.planner(Circumstances {
+            offers_reader: request.offers_tool(READ_TOOL),
+            has_hidden_turns: request.has_hidden_turns(),
+            filter: request.filter(),
+        });
         let turns = request.user_turns().into_iter().enumerate();
         let mut parts: Vec<(usize, &mut String)> = turns
             .flat_map(|(number, turn)| turn.into_parts().map(move |text| (number, text)))
@@ -165,20 +169,20 @@ impl Injector {
 
     /// Like [`Self::inject`], for a caller that applies the edits itself.
     #[cfg(feature = "http")]
-    pub(crate) fn rewrite(
+    pub(crate) fn edits(
         &self,
         texts: &[UserText<'_>],
-        offers_reader: bool,
-        filter: Option<&Filter>,
+        request: Circumstances<'_>,
     ) -> (Vec<Edit>, Injection) {
-        replay(&self.planner(offers_reader, filter), texts)
+        replay(&self.planner(request), texts)
     }
 
-    fn planner(&self, offers_reader: bool, filter: Option<&Filter>) -> Planner<'_> {
+    fn planner(&self, request: Circumstances<'_>) -> Planner<'_> {
         Planner {
             settings: &self.settings,
-            recall: self.memo.recall(filter),
-            offers_reader,
+            recall: self.memo.recall(request.filter),
+            offers_reader: request.offers_reader,
+            has_hidden_turns: request.has_hidden_turns,
         }
     }
 

@@ -14,7 +14,7 @@ mod report;
 mod tags;
 mod turn_text;
 
+pub(crate) use conversation::{Circumstances, Edit, UserText};
 pub use conversation::{Conversation, Turn};
-pub(crate) use conversation::{Edit, UserText};
 pub use injector::{Injector, Mode, UnknownSkill};
-pub use report::{Injected, Injection, Kind};
+pub use report::{Injected, Injection, InjectionKind};

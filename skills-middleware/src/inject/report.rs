@@ -24,7 +24,7 @@ pub struct Injected {
     /// The skill's name.
     pub name: String,
     /// Why it went in, and in what form.
-    pub kind: Kind,
+    pub kind: InjectionKind,
     /// The router's score.
     pub score: f32,
     /// The router's confidence, from 0 to 1.
@@ -36,7 +36,7 @@ pub struct Injected {
 /// Why a skill went into a turn, and in what form.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum Kind {
+pub enum InjectionKind {
     /// The router selected it, and its instructions went in.
     Routed,
     /// The router found it, and the model was told where to read it.
@@ -74,13 +74,13 @@ impl Injection {
     }
 }
 
-impl Kind {
+impl InjectionKind {
     pub(super) fn is_routed(self) -> bool {
         matches!(self, Self::Routed | Self::Pointer)
     }
 }
 
-impl fmt::Display for Kind {
+impl fmt::Display for InjectionKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
             Self::Routed => "routed",

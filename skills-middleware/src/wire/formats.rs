@@ -44,6 +44,9 @@ const FORMATS: [Format; 3] = [
 /// Gemini's token count may wrap the request in this field.
 const WRAPPER: &str = "generateContentRequest";
 
+/// Responses keeps the earlier turns itself when a request has this field.
+const PREVIOUS: &str = "previous_response_id";
+
 /// The fields that lead from a request to its tools, through any groups and wrappers.
 const TOOL_FIELDS: [&str; 6] = [
     "tools",                 // every provider; also within a Responses namespace
@@ -57,7 +60,7 @@ const TOOL_FIELDS: [&str; 6] = [
 /// The key, if any format reads fields of that name.
 #[cfg(feature = "http")]
 pub(super) fn known_key(key: &str) -> Option<&'static str> {
-    ["role", "type", "text", "name"]
+    ["role", "type", "text", "name", PREVIOUS]
         .into_iter()
         .chain(FORMATS.iter().flat_map(|f| [f.content, f.messages]))
         .chain(TOOL_FIELDS)
@@ -71,6 +74,10 @@ pub(super) fn offers_tool<J: Json>(request: &J, name: &str) -> bool {
         .filter_map(|key| request.field(key))
         .flat_map(J::items)
         .any(|tool| has(tool, "name", name) || offers_tool(tool, name))
+}
+
+pub(super) fn has_hidden_turns(request: &impl Json) -> bool {
+    request.field(PREVIOUS).is_some()
 }
 
 /// Each user turn of the request, as the strings that hold its text; `None` in an unknown format.

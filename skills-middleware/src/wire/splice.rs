@@ -6,7 +6,7 @@ use std::{error, fmt};
 
 use super::formats;
 use super::outline::Outline;
-use crate::inject::{Edit, UserText};
+use crate::inject::{Circumstances, Edit, UserText};
 use crate::{Filter, Injection, Injector, READ_TOOL};
 
 impl Injector {
@@ -24,10 +24,14 @@ impl Injector {
         filter: Option<&Filter>,
     ) -> Result<(Cow<'a, [u8]>, Injection), InvalidRequest> {
         let mut request = Outline::parse(body)?;
-        let offers_reader = formats::offers_tool(&request, READ_TOOL);
+        let circumstances = Circumstances {
+            offers_reader: formats::offers_tool(&request, READ_TOOL),
+            has_hidden_turns: formats::has_hidden_turns(&request),
+            filter,
+        };
         let parts = user_parts(&mut request, body)?;
         let texts: Vec<_> = parts.iter().map(Part::user_text).collect();
-        let (edits, injection) = self.rewrite(&texts, offers_reader, filter);
+        let (edits, injection) = self.edits(&texts, circumstances);
         if edits.is_empty() {
             return Ok((Cow::Borrowed(body), injection));
         }

@@ -18,6 +18,10 @@ impl Conversation for Value {
     fn offers_tool(&self, name: &str) -> bool {
         formats::offers_tool(self, name)
     }
+
+    fn has_hidden_turns(&self) -> bool {
+        formats::has_hidden_turns(self)
+    }
 }
 
 fn string_mut(value: &mut Value) -> Option<&mut String> {
