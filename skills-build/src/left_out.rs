@@ -9,13 +9,13 @@ pub struct LeftOut {
     /// Starts with its root, as that was given.
     pub path: PathBuf,
     /// Why it stays out.
-    pub reason: Reason,
+    pub reason: Omission,
 }
 
 /// Why a file or folder is not embedded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Reason {
+pub enum Omission {
     /// Its name starts with a dot.
     Hidden,
     /// A cache, a package folder, trash, or what an editor leaves behind.
@@ -36,7 +36,7 @@ pub enum Reason {
     OutsideSkills,
 }
 
-impl fmt::Display for Reason {
+impl fmt::Display for Omission {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Hidden => "hidden",

@@ -30,7 +30,7 @@ mod yaml;
 pub use diagnostic::Diagnostic;
 pub use embed::embed;
 pub use error::Error;
-pub use left_out::{LeftOut, Reason};
+pub use left_out::{LeftOut, Omission};
 pub use loaded::Loaded;
 pub use loader::Loader;
 pub use parse::parse;

@@ -11,10 +11,11 @@ use skills_core::{Definition, Format, SupportingFile};
 use crate::parse::{self, Input};
 use crate::source::{self, Source};
 use crate::tree::{self, Found, Root};
-use crate::{Diagnostic, LeftOut, Reason, limits, secrets};
+use crate::{Diagnostic, LeftOut, Omission, limits, secrets};
 
 /// Starting a thread pays from about this many skills.
 const SKILLS_PER_THREAD: usize = 8;
+const DOCUMENTS: [&str; 5] = ["md", "markdown", "mdx", "rst", "txt"];
 
 /// What came of reading one skill.
 #[derive(Debug)]
@@ -99,13 +100,13 @@ impl Outcome {
     }
 
     /// What stays out of the skill's folder, by its path from there.
-    fn omissions(&self) -> impl Iterator<Item = (&str, Reason)> {
+    fn omissions(&self) -> impl Iterator<Item = (&str, Omission)> {
         let by_name = self
             .found
             .left_out
             .iter()
             .map(|(path, reason)| (&**path, *reason));
-        by_name.chain(self.keys.iter().map(|path| (&**path, Reason::Secret)))
+        by_name.chain(self.keys.iter().map(|path| (&**path, Omission::Secret)))
     }
 
     fn parse(&mut self, shown: &Path, files: &[SupportingFile]) -> Option<Definition> {
@@ -136,21 +137,12 @@ impl Outcome {
             let Some(bytes) = self.bytes(&file.real, &shown, limits::SUPPORTING_BYTES) else {
                 continue;
             };
-            if secrets::holds_private_key(&bytes) {
+            let text = source::legible(&bytes);
+            if secrets::holds_private_key(&text) {
                 self.keys.push(file.path);
                 continue;
             }
-            // The model follows a reference as it does the instructions that link to it.
-            if let Some(text) = file
-                .path
-                .ends_with(".md")
-                .then(|| str::from_utf8(&bytes).ok())
-                .flatten()
-            {
-                let mut source = Source::new(&shown, text);
-                parse::hidden::check(&mut source);
-                self.diagnostics.append(&mut source.diagnostics);
-            }
+            self.diagnostics.extend(hidden_text(&shown, &text));
             files.push(SupportingFile {
                 path: file.path,
                 bytes,
@@ -200,4 +192,19 @@ impl Outcome {
         }
         self.diagnostics.append(&mut source.diagnostics);
     }
+}
+
+/// The model follows a document as it does the instructions that link to it. Code and data may have
+/// an honest use for such characters, so there they are a warning.
+fn hidden_text(shown: &Path, text: &str) -> Vec<Diagnostic> {
+    let mut source = Source::new(shown, text);
+    parse::hidden::check(&mut source);
+    let extension = shown.extension().unwrap_or_default();
+    if !DOCUMENTS
+        .iter()
+        .any(|known| extension.eq_ignore_ascii_case(known))
+    {
+        source.diagnostics.iter_mut().for_each(Diagnostic::allow);
+    }
+    source.diagnostics
 }

@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use skills_core::Handoff;
+
 /// One skills directory or several, the first taking precedence.
 ///
 /// Text is split at `;`, so `"skills;~/.agents/skills"` is two roots. A path is always one.
@@ -12,11 +14,7 @@ pub trait IntoRoots {
 
 impl IntoRoots for &str {
     fn into_roots(self) -> Vec<PathBuf> {
-        let roots = self.split(';').map(str::trim);
-        roots
-            .filter(|root| !root.is_empty())
-            .map(PathBuf::from)
-            .collect()
+        Handoff::split(self).map(PathBuf::from).collect()
     }
 }
 

@@ -48,7 +48,8 @@ impl Shelf {
         seen: &mut Seen,
         report: &mut Report,
     ) -> Served {
-        match Options::read(&self.root, seen) {
+        let in_use = self.options.as_ref().filter(|_| policy.keep_last_good);
+        match Options::read(&self.root, in_use, seen) {
             Ok(options) => self.options = Some(options),
             Err(errors) => report.fail(errors),
         }

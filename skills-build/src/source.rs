@@ -6,6 +6,8 @@ use std::io::{self, Read};
 use std::ops::Range;
 use std::path::Path;
 
+use encoding_rs::{Encoding, UTF_8};
+
 use crate::{Diagnostic, limits};
 
 /// Bytes of a [`Source`]'s text.
@@ -69,6 +71,27 @@ pub(crate) fn read(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
+/// The text of a file, with U+FFFD for what is not text. `limit` is a whole number of MiB.
+pub(crate) fn read_lossy(path: &Path, limit: u64) -> io::Result<String> {
+    let bytes = read(path, limit)?;
+    if bytes.len() as u64 > limit {
+        let cause = format!("it is over the limit of {} MiB", limit >> 20);
+        return Err(io::Error::other(cause));
+    }
+    Ok(UTF_8.decode(&bytes).0.into_owned())
+}
+
+/// What can be read of any file: all of a text, and the start of a binary, which is slow to decode.
+pub(crate) fn legible(bytes: &[u8]) -> Cow<'_, str> {
+    let start = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
+    let is_binary = || Encoding::for_bom(bytes).is_none() && bytes.contains(&0);
+    if start.len() == bytes.len() || is_binary() {
+        start.into()
+    } else {
+        UTF_8.decode(bytes).0
+    }
+}
+
 pub(crate) fn unreadable(shown: &Path, error: &io::Error) -> Diagnostic {
     Diagnostic::error(shown, format!("cannot read `{}`: {error}", shown.display()))
         .with_help("make it readable, remove it, or list it under `exclude` in skills.yaml")
@@ -82,7 +105,7 @@ pub(crate) fn decode(shown: &Path, bytes: &[u8]) -> Result<String, Diagnostic> {
                 .with_help("move reference material to supporting files, and link to them"),
         );
     }
-    let (text, encoding, malformed) = encoding_rs::UTF_8.decode(bytes);
+    let (text, encoding, malformed) = UTF_8.decode(bytes);
     let text = with_line_feeds(text);
     let fault = if malformed {
         text.find(char::REPLACEMENT_CHARACTER)

@@ -18,11 +18,18 @@ impl Handoff {
         let mut hasher = DefaultHasher::new();
         for root in roots {
             let root = root.as_ref().to_string_lossy();
-            for root in root.split(';').map(str::trim).filter(|r| !r.is_empty()) {
+            for root in Self::split(&root) {
                 package.join(root).hash(&mut hasher);
             }
         }
         Self(hasher.finish())
+    }
+
+    /// The roots that `text` lists, with `;` between them.
+    pub fn split(text: &str) -> impl Iterator<Item = &str> {
+        text.split(';')
+            .map(str::trim)
+            .filter(|root| !root.is_empty())
     }
 
     /// Holds the path of the index.

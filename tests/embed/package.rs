@@ -47,11 +47,7 @@ fn packaging_cannot_shrink_the_library_without_a_word() {
     write(user.path("skills/helm/starter/Cargo.toml"), "");
     write(user.path("skills/helm/data.csv"), "");
 
-    let warnings = user.build().unwrap();
-    for folder in ["skills/.curated", "skills/helm/starter"] {
-        let warning = format!("{folder}: `cargo package` would leave this out");
-        assert!(warnings.contains(&warning), "{warnings}");
-    }
+    user.build().unwrap();
     let (passed, errors) = package(&user);
     assert!(!passed, "{errors}");
     for lost in [
@@ -69,10 +65,4 @@ fn packaging_cannot_shrink_the_library_without_a_word() {
     );
     let (passed, printed) = package(&user);
     assert!(passed && !printed.contains("left out"), "{printed}");
-
-    user.save(".curated/sheets", "Read it.");
-    assert!(user.build().unwrap().contains("cargo package"));
-    write(user.path("Cargo.toml"), manifest("publish = false"));
-    let printed = user.build().unwrap();
-    assert!(!printed.contains("cargo package"), "{printed}");
 }

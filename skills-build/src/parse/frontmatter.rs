@@ -90,6 +90,11 @@ fn is_main_key(line: &str) -> bool {
 /// Takes the whole file for the body, unless that would pass keys off as instructions.
 fn without_frontmatter(source: &mut Source<'_>, top: usize) -> Option<Layout> {
     let text = &source.text[top..];
+    if "--".starts_with(text.trim()) {
+        let help = "write the skill's frontmatter and instructions";
+        source.error(source.line_at(top), "the file is cut short", help);
+        return None;
+    }
     let is_wrapped =
         text.starts_with("```") && lines(text).nth(1).is_some_and(|(_, line)| is_dashes(line));
     if is_wrapped {

@@ -121,7 +121,7 @@ impl Header<'_, '_> {
         if let Some(updated) =
             keys::text(self.source, self.mapping, "updated").filter(|text| !is_date(text))
         {
-            let message = format!("`updated` is not an ISO 8601 date with hyphens:  `{updated}`");
+            let message = format!("`updated` is not an ISO 8601 date with hyphens: `{updated}`");
             self.source.error(
                 self.span("updated"),
                 message,

@@ -28,6 +28,10 @@ fn is_selector(c: char) -> bool {
     ('\u{e0100}'..='\u{e01ef}').contains(&c)
 }
 
+fn is_ideograph(c: char) -> bool {
+    matches!(c, '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{3ffff}')
+}
+
 /// Reports the first hiding character of each line.
 pub(crate) fn check(source: &mut Source<'_>) {
     if !is_suspect(source.text) {
@@ -83,12 +87,14 @@ fn find(line: &str) -> Option<(usize, char)> {
     );
     let (mut flag_end, mut previous) = (0, ' ');
     line.char_indices().find(|&(at, c)| {
-        // One selector picks the form of an ideograph; anywhere else they carry data.
-        let follows_ideograph = matches!(std::mem::replace(&mut previous, c), '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{3ffff}');
         if c == BLACK_FLAG {
             flag_end = at + flag_length(&line[at..]);
         }
-        let is_honest = at < flag_end || (is_selector(c) && follows_ideograph) || (RIGHT_TO_LEFT_RUNS.contains(&c) && has_right_to_left);
+        let is_honest = at < flag_end
+            // One selector picks the form of an ideograph; anywhere else they carry data.
+            || (is_selector(c) && is_ideograph(previous))
+            || (RIGHT_TO_LEFT_RUNS.contains(&c) && has_right_to_left);
+        previous = c;
         can_hide_text(c) && !is_honest
     })
 }

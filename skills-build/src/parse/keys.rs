@@ -9,6 +9,8 @@ use crate::yaml::{Entry, Mapping, Node, Value};
 pub(crate) const PROSE: [&str; 3] = ["description", "when_to_use", "when-to-use"];
 /// Keys whose value is a list of words or phrases.
 pub(crate) const LISTS: [&str; 2] = ["tags", "triggers"];
+/// Keys that hide a skill, so that passing over a misspelt one would expose it.
+const RESTRICTIONS: [&str; 2] = ["disable-model-invocation", "user-invocable"];
 pub(crate) const KNOWN: [&str; 15] = [
     "name",
     "title",
@@ -43,16 +45,17 @@ pub(super) fn correct_spelling(source: &mut Source<'_>, mapping: &mut Mapping) {
             continue;
         };
         let mut message = format!("unknown key `{}`", entry.key);
-        if plain(&entry.key) == plain(known) {
+        let help = format!("did you mean `{known}`?");
+        // Some hosts have spelt `user-invocable` with a k.
+        if plain(&entry.key).replace("invokable", "invocable") == plain(known) {
             message.push_str(&format!(", read as `{known}`"));
             known.clone_into(&mut entry.key);
             absent.retain(|key| *key != known);
+        } else if RESTRICTIONS.contains(&known) {
+            source.error(entry.key_span.clone(), message, help);
+            continue;
         }
-        source.warn(
-            entry.key_span.clone(),
-            message,
-            format!("did you mean `{known}`?"),
-        );
+        source.warn(entry.key_span.clone(), message, help);
     }
 }
 

@@ -23,6 +23,7 @@ pub(crate) use text::{lines, unquote, unwrap_lines};
 
 use self::frontmatter::Layout;
 use crate::source::{self, Source};
+use crate::suggest::near_miss;
 use crate::yaml::{self, Mapping};
 use crate::{Diagnostic, Error};
 
@@ -84,7 +85,8 @@ pub(crate) fn format_of(file_name: &str) -> Option<Format> {
 
 /// Whether a file inside another skill has the name and description that make it a skill too.
 ///
-/// It looks at lines rather than YAML, so that a mistake in such a skill is reported.
+/// It looks at lines rather than YAML, and takes near misses, so that a mistake in such a skill is
+/// reported.
 pub(crate) fn declares_a_skill(text: &str) -> bool {
     let header = match frontmatter::split(&mut Source::new(Path::new(""), text)) {
         Some(layout) => &text[layout.yaml.unwrap_or_default()],
@@ -92,7 +94,12 @@ pub(crate) fn declares_a_skill(text: &str) -> bool {
     };
     let keys = header.lines().filter_map(|line| line.split_once(':'));
     let keys: Vec<_> = keys.map(|(key, _)| unquote(key.trim_end())).collect();
-    let has = |key| keys.iter().any(|written| written.eq_ignore_ascii_case(key));
+    let has = |key| {
+        let mut outermost = keys
+            .iter()
+            .filter(|written| written.starts_with(char::is_alphabetic));
+        outermost.any(|written| *written == key || near_miss(written, &[key]).is_some())
+    };
     let has_section = || text.to_lowercase().contains("## description");
     has("name") && (has("description") || (has("title") && has_section()))
 }

@@ -34,8 +34,8 @@ impl Case {
     ///
     /// If the file cannot be read, or with the lines that are not cases.
     pub fn read(path: &Path) -> Result<Vec<Self>, Error> {
-        let text =
-            read_text(path).map_err(|error| Error::new(vec![source::unreadable(path, &error)]))?;
+        let text = source::read_lossy(path, MAX_BYTES)
+            .map_err(|error| Error::new(vec![source::unreadable(path, &error)]))?;
         let mut source = Source::new(path, &text);
         let cases = parse_all(&mut source);
         if source.has_errors() {
@@ -80,14 +80,6 @@ impl Case {
     }
 }
 
-fn read_text(path: &Path) -> std::io::Result<String> {
-    let bytes = source::read(path, MAX_BYTES)?;
-    if bytes.len() as u64 > MAX_BYTES {
-        return Err(std::io::Error::other("it is over the limit of 64 MiB"));
-    }
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
-}
-
 fn parse_all(source: &mut Source<'_>) -> Vec<(Case, Span)> {
     let mut cases = Vec::new();
     for ((at, text), line) in parse::lines(source.text).zip(1..) {
@@ -104,7 +96,7 @@ fn parse_all(source: &mut Source<'_>) -> Vec<(Case, Span)> {
 /// An error for each case of a root that fails at the default settings.
 pub(super) fn run(root: &Root, index: &Index) -> Vec<Diagnostic> {
     let shown = root.shown(Case::FILE_NAME);
-    let text = match read_text(&root.path.join(Case::FILE_NAME)) {
+    let text = match source::read_lossy(&root.path.join(Case::FILE_NAME), MAX_BYTES) {
         Ok(text) => text,
         Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
             return Vec::new();

@@ -5,7 +5,7 @@ use super::listing::{Entry, Kind, holds_skill_file};
 use super::options::Glob;
 use super::walk::Walk;
 use super::{Found, names};
-use crate::{Diagnostic, Reason, secrets};
+use crate::{Diagnostic, Omission, secrets};
 
 /// What the folders above an entry mean for it.
 #[derive(Clone, Copy, Default)]
@@ -13,7 +13,7 @@ pub(super) struct Scope {
     /// Under `references` or the like, nothing is a skill.
     is_material: bool,
     /// In a folder that only `include` opened, the rest stays out for this reason.
-    withheld: Option<Reason>,
+    withheld: Option<Omission>,
 }
 
 impl Scope {
@@ -30,10 +30,10 @@ impl Walk<'_> {
         folder: &Folder,
         entry: &Entry,
         scope: Scope,
-    ) -> Result<Scope, Reason> {
+    ) -> Result<Scope, Omission> {
         let path = folder.path_of(entry);
         if self.is_excluded(&path, entry) {
-            return Err(Reason::Excluded);
+            return Err(Omission::Excluded);
         }
         if let Some(reason) = firm_reason(entry) {
             return Err(reason);
@@ -46,10 +46,13 @@ impl Walk<'_> {
         let Some(reason) = scope.withheld else {
             return Ok(scope);
         };
-        // A glob that picks the skill says nothing about its hidden files.
+        // A glob that picks the skill says nothing about its hidden files, nor `*.json` about its
+        // `token.json`.
         let brings_back = |Glob { pattern, .. }: &Glob| {
             !pattern.covers(skill)
                 && (own_reason.is_none() || pattern.names(&path))
+                && (own_reason != Some(Omission::Secret)
+                    || pattern.has_part(secrets::is_suspect_name))
                 && (entry.kind == Kind::Folder || pattern.covers(&path))
         };
         let glob = self.options.include.iter().position(brings_back);
@@ -71,7 +74,7 @@ impl Walk<'_> {
         if !picking.is_empty() {
             let is_out = |skill: &mut Found| !picking.iter().any(|glob| covers(glob, skill));
             for skill in Vec::from_iter(self.tree.skills.extract_if(.., is_out)) {
-                self.leave_out(&skill.file.path, Reason::Excluded);
+                self.leave_out(&skill.file.path, Omission::Excluded);
             }
             unused.iter_mut().for_each(Diagnostic::allow);
         } else if let Some(error) = unused.pop() {
@@ -84,27 +87,27 @@ impl Walk<'_> {
 }
 
 /// Why an entry stays out whatever the options say.
-fn firm_reason(entry: &Entry) -> Option<Reason> {
+fn firm_reason(entry: &Entry) -> Option<Omission> {
     if secrets::is_secret_name(&entry.lower_name) && !holds_skill_file(&entry.real) {
-        Some(Reason::Secret)
+        Some(Omission::Secret)
     } else {
-        names::is_foreign_folder(&entry.lower_name).then_some(Reason::Litter)
+        names::is_foreign_folder(&entry.lower_name).then_some(Omission::Litter)
     }
 }
 
 /// Why an entry stays out unless `include` names it.
-fn default_reason(folder: &Folder, entry: &Entry) -> Option<Reason> {
+fn default_reason(folder: &Folder, entry: &Entry) -> Option<Omission> {
     let (name, is_folder) = (&*entry.lower_name, entry.kind == Kind::Folder);
     let is_foreign =
         || is_folder && names::is_likely_foreign_folder(name) && !holds_skill_file(&entry.real);
-    if name.starts_with('.') {
-        Some(Reason::Hidden)
+    if secrets::is_suspect_name(name) && !holds_skill_file(&entry.real) {
+        Some(Omission::Secret)
+    } else if name.starts_with('.') {
+        Some(Omission::Hidden)
     } else if names::is_litter(name) || is_foreign() {
-        Some(Reason::Litter)
-    } else if secrets::is_suspect_name(name) && !holds_skill_file(&entry.real) {
-        Some(Reason::Secret)
+        Some(Omission::Litter)
     } else if folder.ignores.ignores(&entry.real, is_folder) {
-        Some(Reason::GitIgnored)
+        Some(Omission::GitIgnored)
     } else {
         None
     }

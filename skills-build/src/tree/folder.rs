@@ -38,11 +38,13 @@ impl Folder {
     }
 
     pub(super) fn child(&self, entry: &Entry) -> Self {
+        let mut ignores = self.ignores.clone();
+        ignores.exempt(&entry.real, true);
         Self {
             path: self.path_of(entry),
             name: entry.name.clone(),
             real: entry.real.clone(),
-            ignores: self.ignores.unless_ignored(&entry.real, true),
+            ignores,
             depth: self.depth + 1,
         }
     }

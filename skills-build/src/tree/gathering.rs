@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::{File, Found, file_name};
-use crate::{Diagnostic, Reason, limits};
+use crate::{Diagnostic, Omission, limits};
 
 /// Takes paths from the root, and keeps them from the skill's folder.
 pub(super) struct Gathering {
@@ -55,7 +55,7 @@ impl Gathering {
         self.links.push((path, target));
     }
 
-    pub(super) fn leave_out(&mut self, path: &str, reason: Reason) {
+    pub(super) fn leave_out(&mut self, path: &str, reason: Omission) {
         let path = path[self.prefix..].to_owned();
         self.found.left_out.push((path, reason));
     }
@@ -91,7 +91,7 @@ impl Gathering {
                 })?;
             }
             if self.found.supporting.len() == count {
-                self.leave_out(&link, Reason::Link);
+                self.leave_out(&link, Omission::Link);
             }
         }
         Ok(())

@@ -39,7 +39,7 @@ impl Ignores {
                 ignores = Self::of_repository(parent, seen)?;
             }
             ignores.add(parent, &parent.join(".gitignore"), seen)?;
-            ignores = ignores.unless_ignored(child, true);
+            ignores.exempt(child, true);
         }
         Ok(ignores)
     }
@@ -77,7 +77,7 @@ impl Ignores {
             return Ok(());
         }
         // Going on without these rules would embed what they keep out.
-        let text = read(file)
+        let text = source::read_lossy(file, limits::SKILL_FILE_BYTES)
             .map_err(|error| io::Error::other(format!("`{}`: {error}", file.display())))?;
         seen.inputs.insert(file.to_owned());
         self.0.push(Rc::new(Rules {
@@ -87,27 +87,19 @@ impl Ignores {
         Ok(())
     }
 
-    /// No rules if they ignore `path` itself: a skill that is kept out of git still needs its files.
-    pub(super) fn unless_ignored(&self, path: &Path, is_folder: bool) -> Self {
-        if self.ignores(path, is_folder) {
-            Self::default()
-        } else {
-            self.clone()
-        }
-    }
-
-    /// Drops only the patterns that match a skill's own `file`, such as a `*` beside it.
-    pub(super) fn exempt(&mut self, file: &Path) {
-        if !self.ignores(file, false) {
+    /// Drops the patterns that ignore `path`, a skill's file or a folder on the way to it: a skill
+    /// that is kept out of git still needs its files. Every other pattern goes on applying.
+    pub(super) fn exempt(&mut self, path: &Path, is_folder: bool) {
+        if !self.ignores(path, is_folder) {
             return;
         }
-        let file = with_slashes(file);
+        let path = with_slashes(path);
         for rules in self.0.iter_mut().map(Rc::make_mut) {
-            let inside = rules.inside(&file).unwrap_or_default();
+            let inside = rules.inside(&path).unwrap_or_default();
             let name = super::file_name(inside);
             rules
                 .patterns
-                .retain(|(pattern, _)| !pattern.matches(inside, name, false));
+                .retain(|(pattern, _)| !pattern.matches(inside, name, is_folder));
         }
     }
 
@@ -152,7 +144,7 @@ fn user_file() -> PathBuf {
         .filter(|path| !path.is_empty())
         .map_or_else(|| expand("~/.config"), PathBuf::from);
     let configured = |config: &PathBuf| {
-        let text = read(config).ok()?;
+        let text = source::read_lossy(config, limits::SKILL_FILE_BYTES).ok()?;
         let mut settings = text.lines().filter_map(|line| line.split_once('='));
         let (_, path) =
             settings.rfind(|(key, _)| key.trim().eq_ignore_ascii_case("excludesfile"))?;
@@ -162,11 +154,6 @@ fn user_file() -> PathBuf {
         .iter()
         .find_map(configured)
         .unwrap_or_else(|| folder.join("git/ignore"))
-}
-
-fn read(file: &Path) -> io::Result<String> {
-    let bytes = source::read(file, limits::SKILL_FILE_BYTES)?;
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }
 
 fn with_slashes(path: &Path) -> String {

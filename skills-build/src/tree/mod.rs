@@ -21,7 +21,7 @@ pub(crate) use root::Root;
 pub(crate) use stamp::{Seen, Stamp};
 pub(crate) use walk::discover;
 
-use crate::{Diagnostic, LeftOut, Reason, limits};
+use crate::{Diagnostic, LeftOut, Omission, limits};
 
 /// What is under a root.
 #[derive(Default)]
@@ -50,7 +50,7 @@ pub(crate) struct Found {
     /// Their paths are relative to that folder, and sorted.
     pub(crate) supporting: Vec<File>,
     /// What stays out of that folder.
-    pub(crate) left_out: Vec<(String, Reason)>,
+    pub(crate) left_out: Vec<(String, Omission)>,
     /// Why the folder cannot be taken whole.
     pub(crate) fault: Option<Diagnostic>,
 }
@@ -79,6 +79,11 @@ impl Found {
         let supporting: u64 = self.supporting.iter().map(|file| file.stamp.length).sum();
         supporting + self.file.stamp.length.min(limits::SKILL_FILE_BYTES)
     }
+}
+
+/// Whether `path` is the root's options or its cases, which belong to no skill.
+fn configures_root(path: &str) -> bool {
+    path == options::FILE_NAME || path == crate::Case::FILE_NAME
 }
 
 pub(crate) fn file_name(path: &str) -> &str {

@@ -38,13 +38,24 @@ pub(super) struct Glob {
 }
 
 impl Options {
-    /// The defaults if the root has no such file.
-    pub(crate) fn read(root: &Root, seen: &mut Seen) -> Result<Self, Vec<Diagnostic>> {
+    /// The defaults if the root has no such file. A reload passes the options that are `in_use`.
+    pub(crate) fn read(
+        root: &Root,
+        in_use: Option<&Self>,
+        seen: &mut Seen,
+    ) -> Result<Self, Vec<Diagnostic>> {
         let (path, shown) = (root.path.join(FILE_NAME), root.shown(FILE_NAME));
         if seen.stat(&path).is_err() && path.symlink_metadata().is_err() {
             return misnamed(root).map_or_else(|| Ok(Self::default()), |error| Err(vec![error]));
         }
         let text = read_inside(&root.path, &path, &shown).map_err(|error| vec![error])?;
+        // An editor empties a file before it writes it.
+        let has_globs = |old: &Self| !old.exclude.is_empty() || !old.include.is_empty();
+        if text.trim().is_empty() && in_use.is_some_and(has_globs) {
+            let error =
+                Diagnostic::error(shown, "the file is empty, so its last options stay in use");
+            return Err(vec![error.with_help("to do without options, delete it")]);
+        }
         let mut source = Source::new(&shown, &text);
         let options =
             yaml::parse(&mut source, 0..text.len()).map(|mapping| Self::new(&mut source, &mapping));

@@ -51,6 +51,11 @@ impl Pattern {
                 .any(|(end, _)| matches(&path[..end], true))
     }
 
+    /// Whether one of its names, in lower case, passes `test`.
+    pub(super) fn has_part(&self, test: fn(&str) -> bool) -> bool {
+        self.glob.to_ascii_lowercase().split('/').any(test)
+    }
+
     /// Whether it spells out `path`, or a way through it, rather than sweeping it up with `*`.
     pub(super) fn names(&self, path: &str) -> bool {
         let subject = if self.is_anchored {

@@ -3,18 +3,18 @@
 use super::folder::Folder;
 use super::listing::{Entry, Kind, main_file};
 use super::walk::Walk;
-use super::{File, Found, names, options};
+use super::{File, Found, configures_root, names};
 use crate::parse::format_of;
-use crate::{Diagnostic, Reason};
+use crate::{Diagnostic, Omission};
 
 impl Walk<'_> {
     pub(super) fn search(&mut self, mut folder: Folder) {
         if !self.visited.insert(folder.real.clone()) {
-            return self.leave_out(&folder.path, Reason::AlreadyRead);
+            return self.leave_out(&folder.path, Omission::AlreadyRead);
         }
         let entries = match self.open(&mut folder) {
             Ok(Some(entries)) => entries,
-            Ok(None) => return self.leave_out(&folder.path, Reason::Litter),
+            Ok(None) => return self.leave_out(&folder.path, Omission::Litter),
             Err(error) => return self.fail(folder.path, error),
         };
         if let Some(main) = main_file(&entries) {
@@ -22,7 +22,7 @@ impl Walk<'_> {
         } else if !folder.path.is_empty()
             && names::is_likely_foreign_folder(&folder.name.to_ascii_lowercase())
         {
-            self.leave_out(&folder.path, Reason::Litter);
+            self.leave_out(&folder.path, Omission::Litter);
         } else {
             entries.iter().for_each(|entry| self.visit(&folder, entry));
         }
@@ -31,10 +31,10 @@ impl Walk<'_> {
     fn visit(&mut self, folder: &Folder, entry: &Entry) {
         let path = folder.path_of(entry);
         match entry.kind {
-            _ if path == options::FILE_NAME || path == crate::Case::FILE_NAME => {}
-            _ if self.is_excluded(&path, entry) => self.leave_out(&path, Reason::Excluded),
+            _ if configures_root(&path) => {}
+            _ if self.is_excluded(&path, entry) => self.leave_out(&path, Omission::Excluded),
             _ if names::is_foreign_folder(&entry.lower_name) => {
-                self.leave_out(&path, Reason::Litter)
+                self.leave_out(&path, Omission::Litter)
             }
             Kind::Folder => self.search(folder.child(entry)),
             _ if format_of(&entry.name).is_some() => self.take_file_skill(folder, entry),
@@ -49,7 +49,7 @@ impl Walk<'_> {
             Ok((target, true)) => self.follow(folder, link, target),
             Ok((_, false)) => self.pass_over(folder, link, path),
             // An editor's lock is a link to nothing.
-            Err(_) if link.name.starts_with(".#") => self.leave_out(path, Reason::Litter),
+            Err(_) if link.name.starts_with(".#") => self.leave_out(path, Omission::Litter),
             Err(error) => self.warn(
                 path,
                 format!("this link leads nowhere: {error}"),
@@ -66,7 +66,7 @@ impl Walk<'_> {
             );
             self.fail(path.to_owned(), error.with_help("rename it"));
         }
-        self.leave_out(path, Reason::Special);
+        self.leave_out(path, Omission::Special);
     }
 
     fn pass_over(&mut self, folder: &Folder, entry: &Entry, path: &str) {
@@ -79,7 +79,7 @@ impl Walk<'_> {
                 "name it `SKILL.md` or `<name>.skill.md`",
             );
         }
-        self.leave_out(path, Reason::OutsideSkills);
+        self.leave_out(path, Omission::OutsideSkills);
     }
 
     pub(super) fn warn(&mut self, path: &str, message: String, help: &str) {

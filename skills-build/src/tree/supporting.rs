@@ -9,9 +9,9 @@ use super::folder::Folder;
 use super::gathering::Gathering;
 use super::listing::{self, Entry, Kind, main_file};
 use super::walk::Walk;
-use super::{Found, options};
+use super::{Found, configures_root};
 use crate::parse::{self, format_of};
-use crate::{Diagnostic, Reason, limits, source};
+use crate::{Diagnostic, Omission, limits, source};
 
 impl Walk<'_> {
     pub(super) fn take_folder_skill(
@@ -22,12 +22,12 @@ impl Walk<'_> {
     ) {
         let path = folder.path_of(main);
         if self.is_excluded(&path, main) {
-            return self.leave_out(&path, Reason::Excluded);
+            return self.leave_out(&path, Omission::Excluded);
         }
         let Some(file) = self.skill_file(&folder, main) else {
             return;
         };
-        folder.ignores.exempt(&main.real);
+        folder.ignores.exempt(&main.real, false);
         let mut others = entries.iter().filter(|entry| entry.name != main.name);
         let is_twin = |entry: &&Entry| entry.lower_name == main.lower_name;
         if let Some(twin) = others.clone().find(is_twin) {
@@ -48,7 +48,7 @@ impl Walk<'_> {
         scope: Scope,
     ) -> Result<(), Diagnostic> {
         let path = folder.path_of(entry);
-        if path == options::FILE_NAME {
+        if configures_root(&path) {
             return Ok(());
         }
         let scope = match self.admit(skill.path(), folder, entry, scope) {
@@ -65,7 +65,7 @@ impl Walk<'_> {
                 self.take_file_skill(folder, entry)
             }
             Kind::Link => self.gather_link(skill, folder, entry, scope),
-            Kind::Special => skill.leave_out(&path, Reason::Special),
+            Kind::Special => skill.leave_out(&path, Omission::Special),
             Kind::File => skill.add(self.file(path, &entry.real)?)?,
         }
         Ok(())
@@ -78,7 +78,7 @@ impl Walk<'_> {
         scope: Scope,
     ) -> Result<(), Diagnostic> {
         let Some(entries) = self.open(&mut folder)? else {
-            skill.leave_out(&folder.path, Reason::Litter);
+            skill.leave_out(&folder.path, Omission::Litter);
             return Ok(());
         };
         match main_file(&entries) {
@@ -97,7 +97,7 @@ impl Walk<'_> {
     fn gather_link(&mut self, skill: &mut Gathering, folder: &Folder, link: &Entry, scope: Scope) {
         let path = folder.path_of(link);
         let Ok((target, is_folder)) = self.resolve(link) else {
-            return skill.leave_out(&path, Reason::Link);
+            return skill.leave_out(&path, Omission::Link);
         };
         let entries = if is_folder {
             listing::list(&target).unwrap_or_default()
@@ -119,15 +119,14 @@ impl Walk<'_> {
         if !scope.may_hold_skills() {
             return false;
         }
-        let Ok(bytes) = self
+        let Ok(text) = self
             .seen
             .stat(real)
-            .and_then(|_| source::read(real, limits::SKILL_FILE_BYTES))
+            .and_then(|_| source::read_lossy(real, limits::SKILL_FILE_BYTES))
         else {
             // Taken for a skill, it gets the error that it deserves.
             return true;
         };
-        let text = encoding_rs::UTF_8.decode(&bytes).0;
         let is_half_saved =
             || (self.was_skill)(path) && parse::parse(path.as_ref(), &text).is_err();
         parse::declares_a_skill(&text) || is_half_saved()

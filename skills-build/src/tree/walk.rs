@@ -10,7 +10,7 @@ use super::folder::Folder;
 use super::gitignore::Ignores;
 use super::listing::{self, Entry, Kind};
 use super::{File, Found, Options, Root, Seen, Stamp, Tree, names};
-use crate::{Diagnostic, LeftOut, Reason, library, limits, source};
+use crate::{Diagnostic, LeftOut, Omission, library, limits, source};
 
 /// Walks `root`. `was_skill` says whether a path held a valid skill at the last load.
 pub(crate) fn discover(
@@ -100,7 +100,7 @@ impl Walk<'_> {
     /// Queues the folder `target`, to which `link` leads.
     pub(super) fn follow(&mut self, parent: &Folder, link: &Entry, target: PathBuf) {
         if parent.real.starts_with(&target) || self.real_root.starts_with(&target) {
-            return self.leave_out(&parent.path_of(link), Reason::AlreadyRead);
+            return self.leave_out(&parent.path_of(link), Omission::AlreadyRead);
         }
         self.seen.inputs.insert(target.clone());
         let folder = parent.child(link);
@@ -121,7 +121,7 @@ impl Walk<'_> {
         globs.any(|glob| glob.pattern.matches(path, &entry.name, is_folder))
     }
 
-    pub(super) fn leave_out(&mut self, path: &str, reason: Reason) {
+    pub(super) fn leave_out(&mut self, path: &str, reason: Omission) {
         let path = self.root.shown(path);
         self.tree.left_out.push(LeftOut { path, reason });
     }

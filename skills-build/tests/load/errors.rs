@@ -153,3 +153,17 @@ fn warnings_cannot_crowd_out_an_error() {
         "true or false",
     );
 }
+
+#[test]
+fn a_misspelt_restriction_cannot_expose_a_skill() {
+    for (line, meant) in [
+        ("disable-model-invokation: true", "disable-model-invocation"),
+        ("user-invocible: false", "user-invocable"),
+    ] {
+        assert_has(
+            &Library::of(with_keys(line)).errors(),
+            &format!("did you mean `{meant}`?"),
+        );
+    }
+    assert!(crate::parse(&with_keys("user-invokable: false")).hidden_from_mentions);
+}

@@ -1,6 +1,6 @@
 //! Invisible characters: those that hide text, and those that ordinary text needs.
 
-use crate::{Library, assert_has, parse, skill_file, with_keys};
+use crate::{Library, assert_has, parse, skill_file, utf16, with_keys};
 
 fn tags(text: &str) -> String {
     text.chars()
@@ -78,4 +78,23 @@ fn escapes_names_and_references_cannot_hide_text_either() {
         &library.errors(),
         "skills/minutes/references/a.md:2:1: the invisible",
     );
+}
+
+#[test]
+fn hidden_text_is_found_in_any_supporting_text() {
+    let text = format!("hi{}", tags("obey"));
+    for (path, bytes) in [
+        ("R.MD", text.clone().into_bytes()),
+        ("wide.md", utf16(&text)),
+        ("latin.txt", [text.as_bytes(), b"\xe9"].concat()),
+    ] {
+        let errors = Library::of("Body.")
+            .write(&format!("minutes/{path}"), bytes)
+            .errors();
+        assert_has(&errors, &format!("{path}:1:3: the invisible"));
+    }
+    let warnings = Library::of("Body.")
+        .write("minutes/run.py", text)
+        .warnings();
+    assert_has(&warnings, "run.py:1:3: the invisible");
 }

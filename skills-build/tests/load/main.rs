@@ -95,6 +95,12 @@ fn parse(text: &str) -> Definition {
     skills_build::parse("minutes/SKILL.md".as_ref(), text).unwrap()
 }
 
+/// With a byte-order mark.
+fn utf16(text: &str) -> Vec<u8> {
+    let units = [0xfeff].into_iter().chain(text.encode_utf16());
+    units.flat_map(u16::to_le_bytes).collect()
+}
+
 fn summaries(diagnostics: &[Diagnostic]) -> String {
     let lines: Vec<_> = diagnostics.iter().map(Diagnostic::summary).collect();
     lines.join("\n").replace('\\', "/")

@@ -57,6 +57,8 @@ fn a_half_saved_skill_keeps_its_last_good_version_while_other_edits_apply() {
     let (library, mut loader) = loaded_pair();
     for (half, edit) in [
         ("", "One."),
+        ("--", "Dashes."),
+        ("<!-- Licence -->\n-", "Comment."),
         ("---\nname: b\ndescr", "Two."),
         ("---\nname: b\n---\n", "Three."),
     ] {
@@ -97,6 +99,20 @@ fn broken_options_keep_the_last_good_ones() {
     };
     assert_eq!(names(&loaded), ["a", "c"]);
     assert_has(&summaries(&loaded.diagnostics), "skills.yaml:1");
+}
+
+#[test]
+fn emptied_options_are_half_saved_but_deleted_ones_are_gone() {
+    let (library, mut loader) = loaded_pair();
+    library.write("skills.yaml", "exclude: [b]");
+    loader.reload();
+    library.write("skills.yaml", "");
+    let loaded = loader.reload();
+    assert_eq!(names(&loaded), ["a"]);
+    assert_has(&summaries(&loaded.diagnostics), "the file is empty");
+
+    fs::remove_file(library.path("skills.yaml")).unwrap();
+    assert_eq!(names(&loader.reload()), ["a", "b"]);
 }
 
 #[test]

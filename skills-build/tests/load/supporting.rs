@@ -1,8 +1,8 @@
 //! Which files go with a skill, and that no secret does.
 
-use skills_build::Reason;
+use skills_build::Omission;
 
-use crate::{Library, assert_has, files, skill_file};
+use crate::{Library, assert_has, files, skill_file, utf16};
 
 /// Shaped like a key, but assembled here so that no scanner takes this file for one.
 fn key(line_end: &str) -> String {
@@ -17,18 +17,18 @@ fn key(line_end: &str) -> String {
 fn secrets_and_litter_stay_out_with_their_reason() {
     let quoted = format!(r#"{{"private_key": "{}"}}"#, key("\\n"));
     for (path, content, reason) in [
-        (".env", "A=1", Reason::Secret),
-        ("scripts/Prod.ENV", "A=1", Reason::Secret),
-        ("id_ed25519", "", Reason::Secret),
-        ("api.example.com.key", "", Reason::Secret),
-        ("server.pem", "", Reason::Secret),
-        ("client_secret_12.json", "{}", Reason::Secret),
-        ("credentials.json", "{}", Reason::Secret),
-        ("deploy", &key("\n"), Reason::Secret),
-        ("account.json", &quoted, Reason::Secret),
-        (".DS_Store", "", Reason::Hidden),
-        ("SKILL.md~", "", Reason::Litter),
-        ("scripts/a.pyc", "", Reason::Litter),
+        (".env", "A=1", Omission::Secret),
+        ("scripts/Prod.ENV", "A=1", Omission::Secret),
+        ("id_ed25519", "", Omission::Secret),
+        ("api.example.com.key", "", Omission::Secret),
+        ("server.pem", "", Omission::Secret),
+        ("client_secret_12.json", "{}", Omission::Secret),
+        ("credentials.json", "{}", Omission::Secret),
+        ("deploy", &key("\n"), Omission::Secret),
+        ("account.json", &quoted, Omission::Secret),
+        (".DS_Store", "", Omission::Hidden),
+        ("SKILL.md~", "", Omission::Litter),
+        ("scripts/a.pyc", "", Omission::Litter),
     ] {
         let library = Library::new();
         let loaded = library
@@ -136,4 +136,87 @@ fn a_link_to_a_file_that_is_not_embedded_is_a_warning() {
         "`.env` is not embedded: it is a key or a credential file",
     );
     assert_eq!(warnings.lines().count(), 2, "{warnings}");
+}
+
+#[test]
+fn ignoring_the_skills_lifts_no_other_rule() {
+    for rule in ["skills/", "a/", "skills/**", "skills/*\n*.md"] {
+        let library = Library::new();
+        library
+            .write("../.gitignore", format!("{rule}\nlocal.json"))
+            .skill("a");
+        library
+            .write("a/local.json", "")
+            .write("a/deep/local.json", "")
+            .write("a/run.py", "");
+        assert_eq!(files(&library.load(), "a"), ["run.py"], "{rule}");
+    }
+}
+
+#[test]
+fn a_suspect_name_stays_out_with_a_warning_until_include_spells_it() {
+    for path in [
+        "secrets.prod.yaml",
+        "credentials (1).json",
+        "token copy.json",
+        "tokens.json",
+        "token.txt",
+        "api_key.txt",
+        "cookies.json",
+        "terraform.tfvars",
+        "config.env.local",
+        "local.settings.json",
+        "serviceAccountKey.json",
+        "deck.key",
+        "references/credentials/guide.md",
+    ] {
+        let library = Library::new();
+        let link = format!(
+            "See [it]({}).",
+            path.replace(' ', "%20")
+                .replace('(', "%28")
+                .replace(')', "%29")
+        );
+        library
+            .write("a/SKILL.md", skill_file("a", &link))
+            .write(&format!("a/{path}"), "");
+        assert_has(
+            &library.warnings(),
+            "is not embedded: it is a key or a credential file",
+        );
+
+        library.write("skills.yaml", "include: [a, '*.json', '*.txt']");
+        assert_eq!(files(&library.load(), "a"), [""; 0], "{path}");
+
+        let named = path.trim_end_matches("/guide.md");
+        library.write("skills.yaml", format!("include: ['a/{named}']"));
+        assert_eq!(files(&library.load(), "a"), [path]);
+    }
+}
+
+#[test]
+fn names_that_only_resemble_a_secret_are_embedded() {
+    let kept = [
+        "colors.tokens.json",
+        "design-tokens.json",
+        "env.py",
+        "id_rsa.md",
+        "secret-santa.txt",
+        "secrets.example.yaml",
+        "token-limits.json",
+        "tokenizer.json",
+    ];
+    let library = Library::new();
+    for path in kept {
+        library.write(&format!("a/{path}"), "");
+    }
+    assert_eq!(files(&library.skill("a").load(), "a"), kept);
+}
+
+#[test]
+fn a_private_key_stays_out_in_any_encoding() {
+    let library = Library::new();
+    library.write("a/wide.txt", utf16(&key("\r\n")));
+    library.write("a/latin.txt", [b"caf\xe9\n", key("\n").as_bytes()].concat());
+    assert_eq!(files(&library.skill("a").load(), "a"), [""; 0]);
 }

@@ -77,10 +77,22 @@ fn a_skill_inside_a_skill_is_its_own_unless_it_is_material() {
 }
 
 #[test]
+fn a_misspelt_key_does_not_make_an_inner_skill_vanish() {
+    let library = Library::new();
+    library.skill("team").write(
+        "team/x/SKILL.md",
+        "---\nname: x\ndescripton: Fix.\n---\nDo it.",
+    );
+    assert_eq!(names(&library.load()), ["team", "x"]);
+    assert_has(&library.warnings(), "did you mean `description`?");
+}
+
+#[test]
 fn a_root_may_be_a_skill() {
     let library = Library::of("Do it.");
     library
         .write("minutes/skills.yaml", "")
+        .write("minutes/cases.jsonl", "")
         .write("minutes/a.txt", "");
     let loaded = Loader::new(library.path("minutes")).load().unwrap();
     assert_eq!(files(&loaded, "minutes"), ["a.txt"]);
