@@ -12,6 +12,7 @@ pages! {
     readme: "../README.md",
     embedding: "embedding.md",
     injection: "injection.md",
+    routing: "routing.md",
     writing_skills: "writing-skills.md",
 }
 

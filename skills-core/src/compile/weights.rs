@@ -30,7 +30,7 @@ pub(super) struct Spread {
 }
 
 impl Weights {
-    /// From `xtask weights`.
+    /// From a run of `xtask weights`. The optimum is flat: later runs differ, and score the same.
     pub const FITTED: Self = Self {
         fields: [5.62, 1.5, 2.34, 0.08],
         lengths: [0.2, 0.75, 0.33, 0.94],
