@@ -73,3 +73,21 @@ fn callers_see_what_the_newest_turn_gained() {
     assert!(!injection.has_catalog());
     assert_eq!(seen.try_iter().collect::<Vec<_>>(), [injection]);
 }
+
+#[test]
+fn losing_a_skill_that_is_always_on_is_a_warning() {
+    let root = tempfile::tempdir().unwrap();
+    support::write_skill(root.path(), "tone", "Sound friendly.", "Smile.");
+    let skills = Skills::load(root.path()).unwrap();
+    let injector = Injector::new(skills.clone()).always_on(["tone"]).unwrap();
+    assert!(!log_of(&injector, &[CAT]).0.contains("WARN"));
+
+    let renamed = support::skill_file("voice", "Sound friendly.", "Smile.");
+    support::write(root.path().join("tone/SKILL.md"), renamed);
+    skills.reload();
+    let (log, sent) = log_of(&injector, &[CAT]);
+    assert!(
+        log.contains("WARN") && log.contains("tone") && sent == CAT,
+        "{log}"
+    );
+}

@@ -8,6 +8,7 @@ use crate::source::{Source, Span};
 use crate::suggest::near_miss;
 use crate::yaml::{Entry, Mapping, Value};
 
+const UNKNOWN_KEY_HELP: &str = "if it is only a note, move it under `metadata`, where no key has any effect; otherwise do not use strict mode";
 const KEYS: [&str; 6] = [
     "name",
     "description",
@@ -150,10 +151,9 @@ impl<'a> Spec<'a, '_> {
             let (key, span) = (&*entry.key, entry.key_span.clone());
             match &entry.node.value {
                 _ if !KEYS.contains(&key) => {
-                    let help = near_miss(key, &KEYS)
-                        .map_or("move it under `metadata`".to_owned(), |key| {
-                            format!("did you mean `{key}`?")
-                        });
+                    let help = near_miss(key, &KEYS).map_or(UNKNOWN_KEY_HELP.to_owned(), |key| {
+                        format!("did you mean `{key}`?")
+                    });
                     self.report(span, format!("the specification has no key `{key}`"), help);
                 }
                 _ if key != "metadata" => self.require_text(entry),

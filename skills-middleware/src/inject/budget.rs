@@ -119,21 +119,17 @@ impl Planner<'_> {
             let catalog = self.recall.catalog(self.settings.turn_budget);
             addition.catalog = Some(catalog).filter(|catalog| catalog.chars > 0);
         }
-        for name in &self.settings.always_on {
-            // By name alone: in another view, a folder of this name may be another skill's.
-            let skill = self.recall.skills.get(name).filter(|s| s.name() == name);
-            addition.entries.extend(skill.map(|skill| {
-                let candidate = Candidate {
-                    id: skill.id(),
-                    confidence: 1.0,
-                    ..Candidate::default()
-                };
-                entry(
-                    candidate,
-                    InjectionKind::AlwaysOn,
-                    self.recall.instructions(skill.id()),
-                )
-            }));
+        let names = self.settings.always_on.iter();
+        for id in names.filter_map(|name| self.recall.always_on(name)) {
+            let candidate = Candidate {
+                id,
+                confidence: 1.0,
+                ..Candidate::default()
+            };
+            let block = self.recall.instructions(id);
+            addition
+                .entries
+                .push(entry(candidate, InjectionKind::AlwaysOn, block));
         }
     }
 

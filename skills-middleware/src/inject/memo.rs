@@ -106,6 +106,21 @@ impl Recall<'_> {
         })
     }
 
+    /// Finds a skill that is always on, and warns if an edit has taken it out of the library.
+    pub(super) fn always_on(&self, name: &str) -> Option<SkillId> {
+        // By name alone: in another view, a folder of this name may be another skill's.
+        let find = |skills: &Snapshot| Some(skills.get(name).filter(|s| s.name() == name)?.id());
+        let found = find(&self.skills);
+        if found.is_none() && find(&self.memo.skills.snapshot()).is_none() {
+            tracing::warn!(
+                target: "skills_middleware::inject",
+                skill = name,
+                "a skill that is always on is no longer in the library",
+            );
+        }
+        found
+    }
+
     pub(super) fn instructions(&self, skill: SkillId) -> Arc<Block> {
         let library = self.skills.fingerprint();
         self.block(BlockKey::Instructions { library, skill }, || {

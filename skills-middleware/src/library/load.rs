@@ -1,5 +1,6 @@
 //! Libraries that are read from directories at run time.
 
+use std::collections::HashSet;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -9,6 +10,8 @@ use skills_build::{Diagnostic, Error, IntoRoots, Loaded, Loader};
 use tracing::Level;
 
 use super::{Library, Roots, Skills, Version};
+
+const KEPT: &str = "\n  = note: any earlier valid version stays in use";
 
 type Listener = Arc<dyn Fn() + Send + Sync>;
 
@@ -54,7 +57,7 @@ impl Skills {
     pub(super) fn from_loaded(loaded: Loaded, loader: Loader, labels: Vec<String>) -> Self {
         // The library is smaller than its author thinks, which must not pass in silence.
         let skipped = loaded.diagnostics.iter().filter(|found| found.is_error());
-        skipped.for_each(report);
+        skipped.for_each(|error| report(error.to_string()));
 
         let paths = loader.roots();
         let roots = Arc::new(Roots { paths, labels });
@@ -132,15 +135,18 @@ impl Library {
 impl Source {
     fn report_new(&self, diagnostics: Vec<Diagnostic>) {
         let mut known = lock(&self.diagnostics);
-        let old: std::collections::HashSet<_> = known.iter().map(Diagnostic::summary).collect();
+        let old: HashSet<_> = known.iter().map(Diagnostic::summary).collect();
         let new = diagnostics.iter().filter(|d| !old.contains(&d.summary()));
-        new.for_each(report);
+        for diagnostic in new {
+            let note = if diagnostic.is_error() { KEPT } else { "" };
+            report(format!("{diagnostic}{note}"));
+        }
         *known = diagnostics;
     }
 }
 
 /// A developer who has set up no subscriber must still see why an edit has no effect.
-fn report(diagnostic: &Diagnostic) {
+fn report(diagnostic: String) {
     if tracing::event_enabled!(target: "skills_middleware::reload", Level::WARN) {
         tracing::warn!(target: "skills_middleware::reload", "{diagnostic}");
     } else {

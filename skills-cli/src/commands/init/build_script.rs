@@ -35,7 +35,8 @@ pub(super) fn embedding(path: PathBuf, roots: &str) -> Result<Planned> {
     let mut added = format!("\n    {call}");
     // Cargo reruns a script on any change in the package until the script names what to watch,
     // which `embed` does. Only the author knows what the rest of the script reads.
-    if !old.contains("rerun-if-") && !old[body..].trim_start().starts_with('}') {
+    let names_inputs = old.contains("rerun-if-") || old.contains("skills_build::embed");
+    if !names_inputs && !old[body..].trim_start().starts_with('}') {
         added += "\n    // Name this script's other inputs too: println!(\"cargo::rerun-if-changed=PATH\");";
         anstream::eprintln!(
             "note: Cargo now reruns {} only for the inputs that it names; see the comment there",
