@@ -89,8 +89,7 @@ fn edits(title: &str, profile_settings: &str) {
     table(title, &columns);
     for suite in SUITES {
         let user = user_with("edited", "dev", suite);
-        let manifest = fs::read_to_string(user.path("Cargo.toml")).unwrap();
-        write(user.path("Cargo.toml"), manifest + profile_settings);
+        user.add_to_manifest(profile_settings);
         user.build().unwrap();
 
         let mut versions = 1..;

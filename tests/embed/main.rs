@@ -14,10 +14,14 @@ use std::time::{Duration, Instant};
 use support::user::{BUILD_SCRIPT, MAIN, UserCrate};
 use support::{write, write_skill};
 
+/// As it reads in the symbols of its functions.
+const YAML_PARSER: &str = "13granit_parser";
 const HELM: &str = "Deploy the Helm chart to the Kubernetes cluster";
 
 fn user_crate(name: &'static str, profile: &'static str) -> UserCrate {
     let user = UserCrate::new(name, profile);
+    // Quicker to build, and what the binary lacks is then no thanks to the optimiser.
+    user.add_to_manifest("[profile.release]\nopt-level = 0\n");
     user.save("helm", "FIRST");
     user
 }
@@ -67,7 +71,7 @@ fn each_change_shows_in_the_next_build(user: &UserCrate) {
 fn a_debug_build_embeds_and_follows_edits() {
     let user = user_crate("debug-user", "dev");
     each_change_shows_in_the_next_build(&user);
-    assert!(user.binary_holds("granit") && user.binary_holds("skills-watch"));
+    assert!(user.binary_holds(YAML_PARSER) && user.binary_holds("skills-watch"));
 
     let mut running = user.start();
     assert!(running.ask(HELM).contains("SECOND"));
@@ -90,7 +94,7 @@ fn a_release_build_stands_alone() {
     let user = user_crate("release-user", "release");
     each_change_shows_in_the_next_build(&user);
     let own_folder = user.folder.path().to_str().unwrap();
-    for absent in [own_folder, "user-crates", "granit", "skills-watch"] {
+    for absent in [own_folder, "user-crates", YAML_PARSER, "skills-watch"] {
         assert!(!user.binary_holds(absent), "{absent}");
     }
     user.save("helm", "LIVE");

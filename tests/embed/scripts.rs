@@ -2,7 +2,6 @@
 
 use std::fs;
 
-use crate::support::user::UserCrate;
 use crate::support::{write, write_skill};
 
 const MAIN: &str = r#"
@@ -21,7 +20,7 @@ fn main() {
 #[test]
 #[ignore = "builds a crate"]
 fn an_embedded_script_runs_when_the_directory_is_gone() {
-    let user = UserCrate::new("script-user", "release");
+    let user = crate::user_crate("script-user", "release");
     let manifest = fs::read_to_string(user.path("Cargo.toml")).unwrap();
     let with_tools = manifest.replace("middleware' }", "middleware', features = ['tools'] }");
     write(user.path("Cargo.toml"), with_tools);

@@ -76,3 +76,10 @@ fn the_context_window_sizes_both_budgets() {
     assert_eq!(bodies(&turns(&injector(8000), &[&both])[0]), 1);
     assert_eq!(bodies(&turns(&injector(9000), &[&both])[0]), 2);
 }
+
+#[test]
+fn a_conversation_may_fill_its_budget_exactly() {
+    let both = "--- Skill: sql ---\nSQL-BODY\n--- Skill: helm ---\nHELM-BODY\n".len() + 2000;
+    let first_turn = |budget| bodies(&turns(&injector(budget, budget), &[SQL, HELM])[0]);
+    assert_eq!([first_turn(both), first_turn(both - 1)], [1, 0]);
+}

@@ -6,13 +6,17 @@ use skills_middleware::InjectionKind;
 
 use super::*;
 
-/// The log of one request, and the newest turn as it was sent.
 fn log_of(injector: &Injector, all: &[&str]) -> (String, String) {
+    log_of_request(injector, conversation(all))
+}
+
+/// The log of one request, and the newest turn as it was sent.
+fn log_of_request(injector: &Injector, request: GenerateRequest) -> (String, String) {
     // With one subscriber alone, tracing caches the interest of whichever thread comes first.
     let _second = tracing::Dispatch::new(tracing_subscriber::registry());
     let file = Arc::new(tempfile::tempfile().unwrap());
     let subscriber = tracing_subscriber::fmt().with_writer(file.clone()).finish();
-    let mut sent = tracing::subscriber::with_default(subscriber, || turns(injector, all));
+    let mut sent = tracing::subscriber::with_default(subscriber, || received(injector, request));
     let mut log = String::new();
     (&*file).rewind().unwrap();
     (&*file).read_to_string(&mut log).unwrap();
@@ -90,4 +94,14 @@ fn losing_a_skill_that_is_always_on_is_a_warning() {
         log.contains("WARN") && log.contains("tone") && sent == CAT,
         "{log}"
     );
+}
+
+#[test]
+fn a_skill_that_is_always_on_is_certain_and_may_be_filtered_out_quietly() {
+    let injector = Injector::new(skills()).always_on(["helm"]).unwrap();
+    let injection = injector.inject(&mut conversation(&[CAT]));
+    assert_eq!(injection.skills()[0].confidence, 1.0);
+
+    let request = conversation(&[CAT]).filter(skills_middleware::Filter::names(["sql"]));
+    assert_eq!(log_of_request(&injector, request).0, "");
 }

@@ -120,3 +120,12 @@ fn a_conversation_that_the_provider_keeps_is_opened_once() {
         );
     }
 }
+
+#[test]
+fn an_empty_view_has_no_catalog() {
+    let none = skills().filter(skills_middleware::Filter::names(["other"]));
+    assert_eq!(
+        turns(&Injector::new(none).mode(Mode::Catalog), &[CAT]),
+        [CAT]
+    );
+}

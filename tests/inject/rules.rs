@@ -117,3 +117,11 @@ fn the_parts_of_a_turn_are_one_message() {
         ["instructions> with", "$sql\n</task_payload>"]
     );
 }
+
+#[test]
+fn a_request_type_offers_no_tool_and_hides_no_turn_unless_it_says_so() {
+    let injector = Injector::new(skills()).mode(skills_middleware::Mode::Catalog);
+    let mut parts = Parts(vec![CAT.into()]);
+    assert!(injector.inject(&mut parts).has_catalog());
+    assert!(!parts.0[0].contains("read_skill_file"));
+}

@@ -48,6 +48,11 @@ impl UserCrate {
         self.folder.path().join(relative)
     }
 
+    pub(crate) fn add_to_manifest(&self, lines: &str) {
+        let manifest = fs::read_to_string(self.path("Cargo.toml")).unwrap();
+        write(self.path("Cargo.toml"), manifest + lines);
+    }
+
     /// What Cargo printed, as `Ok` if the build passed.
     pub(crate) fn build(&self) -> Result<String, String> {
         let output = Command::new(env!("CARGO"))

@@ -64,7 +64,6 @@ impl Planner<'_> {
         let choices = self.recall.route(text);
         let addition = self.addition(ledger, &choices, text);
         let resets = !addition.is_empty()
-            && ledger.chars > 0
             && ledger.chars + addition.chars() > self.settings.conversation_budget;
         // A reset may drop a skill that this turn needs and was counting on.
         let addition = if resets {
