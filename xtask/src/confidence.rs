@@ -20,7 +20,7 @@ const SHAPES: [(Shape, f64); 6] = [
 ];
 
 /// How much each kind of message counts, which is to say what an error on it costs.
-const KINDS: [(Kind, f64); 11] = [
+const KINDS: [(Kind, f64); 12] = [
     (Kind::Request, 1.0),
     (Kind::Foreign, 0.3),
     (Kind::Page, 0.15),
@@ -29,6 +29,7 @@ const KINDS: [(Kind, f64); 11] = [
     (Kind::Near, 0.3),
     (Kind::OffTopic, 0.3),
     (Kind::OffTopicPage, 0.1),
+    (Kind::Unserved, 0.1),
     (Kind::Elsewhere, 0.05),
     (Kind::Reply, 0.15),
     (Kind::Chore, 0.25),
@@ -43,7 +44,11 @@ const EMPHASES: [(Shape, Kind, f64); 3] = [
 ];
 
 /// Leaving out a runner-up that is needed is this much worse than adding one that is not.
-const MISS_COST: f64 = 12.0;
+const MISS_COST: f64 = 16.0;
+/// The same in a small library, where a needless runner-up is plainly on another topic.
+const MISS_COST_AMONG_FEW: f64 = 9.0;
+/// The confidence of the best skill from which its runners-up are fitted.
+const IN_REACH: f32 = 0.3;
 
 struct Model {
     applies: Network<MATCH_FEATURES>,
@@ -79,34 +84,18 @@ fn group(trials: &[Trial], shape: Shape, kind: Kind) -> Vec<&Trial> {
 
 impl Model {
     fn fit<'a>(suites: impl Iterator<Item = &'a Vec<Trial>>) -> Self {
-        let (mut applies, mut wanted) = (Vec::new(), Vec::new());
-        for trials in suites {
-            for (shape, shape_weight) in SHAPES {
-                for (kind, kind_weight) in KINDS {
-                    let group = group(trials, shape, kind);
-                    let emphasis = EMPHASES
-                        .iter()
-                        .find(|it| (it.0, it.1) == (shape, kind))
-                        .map_or(1.0, |it| it.2);
-                    // A handful of messages must not weigh as much as a thousand.
-                    let weight = emphasis * shape_weight * kind_weight / (group.len() + 30) as f64;
-                    applies.extend(
-                        group
-                            .iter()
-                            .filter_map(|trial| applies_example(trial, weight)),
-                    );
-                    wanted.extend(
-                        group
-                            .iter()
-                            .flat_map(|trial| wanted_examples(trial, weight)),
-                    );
-                }
-            }
-        }
-        Self {
-            applies: train(&applies),
-            wanted: train(&wanted),
-        }
+        let trials: Vec<_> = suites.flat_map(|trials| weighted(trials)).collect();
+        let applies = trials
+            .iter()
+            .filter_map(|&(trial, weight)| applies_example(trial, weight));
+        let applies = train(&Vec::from_iter(applies));
+        // A runner-up matters only where the best skill comes near being selected, rightly or not.
+        let wanted = trials
+            .iter()
+            .filter(|(trial, _)| applies.probability(trial.evidence.best()) >= IN_REACH)
+            .flat_map(|&(trial, weight)| wanted_examples(trial, weight));
+        let wanted = train(&Vec::from_iter(wanted));
+        Self { applies, wanted }
     }
 
     /// A bit for each ranked skill that is selected.
@@ -135,7 +124,7 @@ impl Model {
 /// A request whose skill is not among the first three has no right answer here.
 fn applies_example(trial: &Trial, weight: f64) -> Option<Example<MATCH_FEATURES>> {
     let is_positive = trial.needs.iter().any(|need| need & 0b111 != 0);
-    let counts = !trial.ranked.is_empty() && (is_positive || trial.needs.is_empty());
+    let counts = trial.evidence.supports(0) && (is_positive || trial.needs.is_empty());
     counts.then(|| Example {
         features: *trial.evidence.best(),
         is_positive,
@@ -148,24 +137,46 @@ fn wanted_examples(
     trial: &Trial,
     weight: f64,
 ) -> impl Iterator<Item = Example<RUNNER_UP_FEATURES>> {
-    let ranked = if trial.needs.is_empty() {
-        0
-    } else {
-        trial.ranked.len() as u32
+    let miss_cost = match trial.shape {
+        Shape::Whole | Shape::Bodiless | Shape::OneLine => MISS_COST,
+        Shape::Five | Shape::Tiny | Shape::Filtered => MISS_COST_AMONG_FEW,
     };
-    trial
+    let runners_up = trial
         .evidence
         .runners_up()
         .iter()
-        .zip(1..ranked)
+        .zip(1..trial.ranked.len());
+    runners_up
+        .filter(|&(_, at)| trial.evidence.supports(at))
         .map(move |(&features, at)| {
-            let is_positive = trial.needs.iter().any(|need| need.trailing_zeros() == at);
+            let is_positive = trial
+                .needs
+                .iter()
+                .any(|need| need.trailing_zeros() as usize == at);
             Example {
                 features,
                 is_positive,
-                weight: weight * if is_positive { MISS_COST } else { 1.0 },
+                weight: weight * if is_positive { miss_cost } else { 1.0 },
             }
         })
+}
+
+/// A suite's trials, each with what an error on it costs.
+fn weighted(trials: &[Trial]) -> Vec<(&Trial, f64)> {
+    let mut weighted = Vec::new();
+    for (shape, shape_weight) in SHAPES {
+        for (kind, kind_weight) in KINDS {
+            let group = group(trials, shape, kind);
+            let emphasis = EMPHASES
+                .iter()
+                .find(|it| (it.0, it.1) == (shape, kind))
+                .map_or(1.0, |it| it.2);
+            // A handful of messages must not weigh as much as a thousand.
+            let weight = emphasis * shape_weight * kind_weight / (group.len() + 30) as f64;
+            weighted.extend(group.into_iter().map(|trial| (trial, weight)));
+        }
+    }
+    weighted
 }
 
 fn declare<const N: usize>(name: &str, network: &Network<N>) -> String {

@@ -10,6 +10,12 @@ use skills_core::tuning::{build_common, build_foreign};
 /// BERT lists single letters with its alphabet. As words, or after an apostrophe, these are common.
 const LETTERS: [&str; 6] = ["a", "i", "s", "t", "m", "d"];
 
+/// Words of grammar, and of asking for anything at all. The vocabulary is ranked on books and an
+/// encyclopedia, where "please" and "write" are as rare as "security".
+const FUNCTION_WORDS: &str = include_str!("function_words.txt");
+/// They count as at least this common, which is too common to name a topic.
+const FUNCTION_RANK: usize = 150;
+
 pub(crate) fn write(vocabulary: &Path, glosses: &Path) -> Result<()> {
     let read = |path: &Path| {
         fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))
@@ -32,9 +38,12 @@ pub(crate) fn write(vocabulary: &Path, glosses: &Path) -> Result<()> {
         .filter(|(_, gloss)| *gloss == "the")
         .map(|(word, _)| word)
         .collect();
-    let common = ranked
-        .iter()
-        .map(|&(word, rank)| (word, if particles.contains(&word) { 1 } else { rank }));
+    let function_words: HashSet<_> = FUNCTION_WORDS.split_whitespace().collect();
+    let common = ranked.iter().map(|&(word, rank)| match word {
+        _ if particles.contains(&word) => (word, 1),
+        _ if function_words.contains(word) => (word, rank.min(FUNCTION_RANK)),
+        _ => (word, rank),
+    });
     let foreign = glosses
         .iter()
         .filter_map(|&(word, gloss)| Some((word, gloss, *ranks.get(gloss)?)));

@@ -44,6 +44,8 @@ pub(crate) enum Kind {
     Near,
     OffTopic,
     OffTopicPage,
+    /// A request for a skill of the suite that a small library lacks.
+    Unserved,
     /// A request of another suite.
     Elsewhere,
     Reply,
@@ -145,7 +147,7 @@ impl<'a> Trials<'a> {
     fn messages(&mut self, shape: Shape, view: View<'_>) -> Vec<Message<'a>> {
         let suite = self.suite;
         let is_served = |case: &&Case| case.expect.iter().any(|name| view.get(name).is_some());
-        let requests: Vec<_> = suite.requests.iter().filter(is_served).collect();
+        let (requests, unserved): (Vec<_>, Vec<_>) = suite.requests.iter().partition(is_served);
         let mut messages = Vec::new();
         for case in &requests {
             messages.push((Kind::Request, case.query.clone(), vec![&case.expect[..]]));
@@ -176,6 +178,8 @@ impl<'a> Trials<'a> {
             messages.extend(REPLIES.lines().map(|reply| unneeded(Kind::Reply, reply)));
             messages.extend(CHORES.lines().map(|chore| unneeded(Kind::Chore, chore)));
         }
+        let spread = unserved.iter().step_by(unserved.len() / MADE_UP + 1);
+        messages.extend(spread.map(|case| unneeded(Kind::Unserved, &case.query)));
         let skills: Vec<_> = suite
             .skills
             .iter()

@@ -63,11 +63,14 @@ impl Case {
     fn parse(text: &str, line: usize) -> Result<Self, String> {
         let value: Value = serde_json::from_str(text)
             .map_err(|error| format!("it is not JSON from column {}", error.column()))?;
-        let query = value["query"]
+        let field = |key| value.get(key).ok_or_else(|| format!("it has no `{key}`"));
+        let query = field("query")?
             .as_str()
             .ok_or("`query` is not a string")?
             .to_owned();
-        let names = value["expect"].as_array().ok_or("`expect` is not a list")?;
+        let names = field("expect")?
+            .as_array()
+            .ok_or("`expect` is not a list")?;
         let expect: Option<_> = names
             .iter()
             .map(|name| name.as_str().map(str::to_owned))

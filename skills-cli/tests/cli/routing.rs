@@ -131,11 +131,14 @@ fn eval_reports_measures_misses_confusions_and_thresholds() {
 #[test]
 fn eval_names_a_missing_file_and_a_bad_line() {
     let user = user();
-    assert_has(&user.fails("eval absent.jsonl", 1), &["absent.jsonl"]);
+    assert_has(
+        &user.fails("eval absent.jsonl", 1),
+        &["absent.jsonl does not exist. Create it", r#"{"query": "#],
+    );
     user.write("bad.jsonl", [PASSING, r#"{"query": "x"}"#].concat());
     assert_has(
         &user.fails("eval bad.jsonl", 1),
-        &["bad.jsonl:4:1", "`expect` is not a list"],
+        &["bad.jsonl:4:1", "it has no `expect`"],
     );
 }
 

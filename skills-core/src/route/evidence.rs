@@ -3,6 +3,7 @@
 use super::hit::{Hit, Likeness, SCORE_SCALE, UNIT};
 use super::network::Network;
 use super::query::Query;
+use super::support::Support;
 use crate::index::layout::{Section, number};
 use crate::index::postings::{IN_DESCRIPTION, IN_NAME, PLACE};
 use crate::{Candidate, View};
@@ -10,10 +11,12 @@ use crate::{Candidate, View};
 /// How many features say whether any skill applies.
 pub const MATCH_FEATURES: usize = 17;
 /// How many features say whether a runner-up is wanted as well.
-pub const RUNNER_UP_FEATURES: usize = 6;
+pub const RUNNER_UP_FEATURES: usize = 7;
 /// How many skills after the best get a closer look.
 const RUNNERS_UP: usize = 4;
-/// The greatest confidence of a skill that shares only words like "the" with the message.
+/// Those and the best.
+pub(super) const CONTENDERS: usize = 1 + RUNNERS_UP;
+/// The greatest confidence of a skill that shares too little with the message to be selected.
 const WITHOUT_TOPIC: f32 = 0.2;
 /// The least confidence of a skill whose trigger is in the message.
 const TRIGGERED: f32 = 0.9;
@@ -24,6 +27,7 @@ pub struct Evidence {
     best: [f32; MATCH_FEATURES],
     /// The greatest confidence that the shared words allow.
     ceiling: f32,
+    supported: [bool; CONTENDERS],
     runners_up: [[f32; RUNNER_UP_FEATURES]; RUNNERS_UP],
 }
 
@@ -60,20 +64,30 @@ impl Evidence {
         let others = &others[..others.len().min(RUNNERS_UP)];
         let mut overlap = Overlap::default();
         let mut stretches = [Stretch::default(); RUNNERS_UP];
+        let mut support = Support::default();
         for hit in &query.hits {
             let postings = hit.postings(view.index);
-            let mut above = postings.impact(best.id.position());
+            let mut impacts = [0; CONTENDERS];
+            for (impact, skill) in impacts.iter_mut().zip(ranked) {
+                *impact = postings.impact(skill.id.position());
+            }
+            let mut above = impacts[0];
             overlap.add(hit, above);
-            for (stretch, other) in stretches.iter_mut().zip(others) {
-                let impact = postings.impact(other.id.position());
+            support.add(hit, impacts);
+            for (stretch, &impact) in stretches.iter_mut().zip(&impacts[1..]) {
                 stretch.add((i32::from(impact) - i32::from(above)) * i32::from(hit.weight));
                 above = above.max(impact);
             }
         }
         let second = others.first().map_or(0.0, |second| second.score);
+        let lengths = view.index.skill(best.id).lengths();
+        let mut supported = support.verdicts();
+        // A skill named `time` or `help` has no better word to be found by.
+        supported[0] |= overlap.name_words >= lengths[0].max(1) as f32;
         let mut evidence = Self {
-            best: overlap.features(view, query, best, second),
+            best: overlap.features(view, query, [best.score, second], lengths),
             ceiling: WITHOUT_TOPIC + overlap.mass + overlap.prefixes,
+            supported,
             ..Self::default()
         };
         for (at, other) in others.iter().enumerate() {
@@ -85,6 +99,7 @@ impl Evidence {
                 stretch.sqrt(),
                 best.score.sqrt(),
                 at as f32,
+                log2(view.routable() as f32),
             ];
         }
         evidence
@@ -100,6 +115,11 @@ impl Evidence {
         &self.runners_up
     }
 
+    /// Whether the skill at a rank, from 0, shares enough with the message to be selected.
+    pub fn supports(&self, rank: usize) -> bool {
+        self.supported[0] && self.supported.get(rank) != Some(&false)
+    }
+
     /// Sets the confidences of the ranking that this was gathered from.
     pub fn judge(
         &self,
@@ -110,12 +130,19 @@ impl Evidence {
         let Some((best, others)) = ranked.split_first_mut() else {
             return;
         };
-        best.confidence = applies.probability(&self.best).min(self.ceiling);
+        let ceiling = if self.supports(0) {
+            self.ceiling
+        } else {
+            WITHOUT_TOPIC
+        };
+        best.confidence = applies.probability(&self.best).min(ceiling);
         let mut least = best.confidence;
         for (at, other) in others.iter_mut().enumerate() {
+            let share = other.score / best.score;
             other.confidence = match self.runners_up.get(at) {
+                _ if !self.supports(at + 1) => least.min(WITHOUT_TOPIC) * share,
                 Some(features) => wanted.probability(features).min(best.confidence),
-                None => least * other.score / best.score,
+                None => least * share,
             };
             least = least.min(other.confidence);
         }
@@ -155,14 +182,13 @@ impl Overlap {
         &self,
         view: View<'_>,
         query: &Query,
-        best: &Candidate,
-        second: f32,
+        [best, second]: [f32; 2],
+        [name_length, description_length]: [u32; 2],
     ) -> [f32; MATCH_FEATURES] {
-        let [name_length, description_length] = view.index.skill(best.id).lengths();
         let mean_length = number(view.index.section(Section::Statistics), 1);
         let (mass, unknown_mass) = query.masses();
         let amounts = [
-            best.score,
+            best,
             second,
             self.words,
             self.strongest_word,

@@ -5,13 +5,10 @@ use std::collections::HashSet;
 use super::hit::{Hit, Likeness, SCORE_SCALE};
 use super::query::Query;
 use crate::compile::analysis::{Analyser, FIELDS};
-use crate::text::lexicon::Entry;
+use crate::text::lexicon::{Entry, TOPICAL};
 use crate::text::request;
 use crate::text::words::Word;
 use crate::{Field, SkillId, View};
-
-/// Words less specific than this, such as "with" and "how", explain nothing to a reader.
-const WORTH_SHOWING: f32 = 0.3;
 
 /// Something that a message and a skill have in common.
 #[derive(Clone, Debug, PartialEq)]
@@ -60,7 +57,7 @@ impl View<'_> {
         for (hit, _) in reading.hits_in(self, skill) {
             let words = reading.words_of(hit);
             if hit.likeness != Likeness::Pair
-                && hit.specificity >= WORTH_SHOWING
+                && hit.specificity >= TOPICAL
                 && !found.contains(&words)
             {
                 found.push(words);
@@ -78,8 +75,7 @@ impl View<'_> {
         let mut found = Vec::new();
         request::for_each_word(text, |word| {
             let spelling = spelling(word);
-            if Entry::of(word).term.specificity() >= WORTH_SHOWING && seen.insert(spelling.clone())
-            {
+            if Entry::of(word).term.specificity() >= TOPICAL && seen.insert(spelling.clone()) {
                 found.push(spelling);
             }
         });

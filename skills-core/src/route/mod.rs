@@ -11,6 +11,7 @@ mod mentions;
 pub(crate) mod network;
 mod query;
 mod ranking;
+mod support;
 
 use std::cell::RefCell;
 

@@ -22,6 +22,10 @@ const TERM: usize = 6;
 const EMPTY_RANK: f32 = 30.0;
 /// Words from this frequency rank on are as specific as unknown ones.
 const SPECIFIC_RANK: usize = 8000;
+/// Words less specific than this, such as "with", "how" and "please", name no topic.
+pub(crate) const TOPICAL: f32 = 0.3;
+/// A word less specific than this, one of the commonest 4,000 or so, is an everyday word.
+pub(crate) const EVERYDAY: f32 = 0.88;
 const NUMBER_SPECIFICITY: u8 = 51;
 /// Longer words are identifiers or data, not English.
 const LONGEST_STEMMED: usize = 32;

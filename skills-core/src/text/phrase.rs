@@ -3,14 +3,12 @@
 //! The trigger table has two kinds of entry. A trigger's first word leads to a mask of the lengths
 //! of the triggers that start so, and a whole trigger's key leads to its skills.
 
-use super::lexicon::Entry;
+use super::lexicon::{EVERYDAY, Entry};
 use super::words;
 use crate::hash;
 
 /// Only this many words of a trigger count: one for each bit of a mask.
 pub(crate) const LONGEST: usize = 32;
-/// A word less specific than this, one of the commonest 4,000 or so, is an everyday word.
-const EVERYDAY: f32 = 0.88;
 
 /// A trigger, as the index knows it.
 #[derive(Clone, Copy)]

@@ -5,4 +5,5 @@ mod index;
 mod languages;
 mod library;
 mod mentions;
+mod restraint;
 mod scores;

@@ -14,7 +14,7 @@ use crate::output::print_json;
 
 const CONFIDENCES: [f32; 7] = [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.8];
 
-const FORMAT: &str = r#"Each line of CASES is a message and the skills that are right for it, any one of which will do:
+const FORMAT: &str = r#"Each line of the file is a message and the skills that are right for it, any one of which will do:
   {"query": "why is this query slow", "expect": ["sql-tuning"]}
   {"query": "my cat is sick", "expect": []}
 
@@ -79,6 +79,11 @@ pub(crate) fn run(args: Args, library: &LibraryArgs) -> Result<ExitCode> {
     let path = args
         .cases
         .unwrap_or_else(|| skills.roots()[0].join(Case::FILE_NAME));
+    ensure!(
+        !matches!(path.try_exists(), Ok(false)),
+        "{} does not exist. Create it, with one case a line.\n\n{FORMAT}",
+        path.display()
+    );
     let cases = Case::read(&path)?;
     ensure!(!cases.is_empty(), "{} has no cases", path.display());
     let evaluation = Evaluation::new(&skills, &cases);

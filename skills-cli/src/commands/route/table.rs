@@ -10,6 +10,8 @@ use crate::output::BOLD;
 /// The rows shown beyond those of the selected skills.
 const UNSELECTED: usize = 3;
 const WORDS: usize = 4;
+/// What follows the apostrophe in "can't" or "we'll" is a term, but no word to a reader.
+const CONTRACTIONS: [&str; 7] = ["d", "ll", "m", "re", "s", "t", "ve"];
 const BAR: usize = 10;
 const SELECTED: Style = AnsiColor::Green.on_default().bold();
 
@@ -125,6 +127,7 @@ impl<'a> Row<'a> {
         self.reasons
             .iter()
             .filter(|reason| !matches!(reason.likeness, Likeness::Pair | Likeness::Trigger))
+            .filter(|reason| !CONTRACTIONS.contains(&reason.words.as_str()))
     }
 
     fn why_not(&self, winner: Option<&Self>, skills: &Snapshot, text: &str) -> String {
