@@ -5,5 +5,6 @@ mod index;
 mod languages;
 mod library;
 mod mentions;
+mod postings;
 mod restraint;
 mod scores;

@@ -203,3 +203,12 @@ fn a_strict_root_takes_back_what_it_does_not_accept() {
         "{error}"
     );
 }
+
+#[test]
+fn a_file_that_is_not_in_the_library_is_not_overwritten() {
+    let library = Library::new();
+    let tools = library.tools();
+    library.write("tea.skill.md", "A draft that does not load yet.");
+    let arguments = tea(json!({"format": "sections"}));
+    library.refuses(&tools, "create_skill", arguments, "skill_exists");
+}
