@@ -244,3 +244,19 @@ fn settings_limit_the_selection() {
         0
     );
 }
+
+#[test]
+fn a_trigger_selects_its_skill_from_below_the_ten_best() {
+    let text = "paint the hinges and repair the lock of the old blue door";
+    let rival = |number| skill(&format!("old-blue-door-paint-hinges-repair-{number}"), text);
+    let mut skills = Vec::from_iter((0..12).map(rival));
+    skills.push(skill("visitors", "Greet whoever knocks."));
+    skills[12].triggers = vec!["old blue door".into()];
+    skills.extend((0..60).map(|number| skill(&format!("other-{number}"), "Sort mail.")));
+    let index = compile(&skills);
+
+    let decision = index.view(None).route(text, &Default::default());
+    let last = decision.ranked()[9];
+    assert!(last.triggered && index.skill(last.id).name() == "visitors");
+    assert!(select(&index, text).contains(&"visitors".to_owned()));
+}
