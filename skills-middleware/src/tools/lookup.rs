@@ -61,3 +61,8 @@ pub(super) fn relative_path(path: &str) -> Result<Vec<&str>, Failure> {
     }
     Ok(parts)
 }
+
+/// The name of the skill's own file in its folder.
+pub(super) fn own_file(skill: Skill<'_>) -> &str {
+    skill.path().rsplit('/').next().unwrap_or_default()
+}

@@ -111,7 +111,7 @@ fn overview(skill: Skill<'_>, offset: usize) -> Result<Value, Failure> {
 fn file<'a>(skill: Skill<'a>, path: &str) -> Result<&'a [u8], Failure> {
     let path = lookup::relative_path(path)?.join("/");
     // Models ask for `SKILL.md` whatever the skill's own file is called.
-    if path == own_file(skill) || path.eq_ignore_ascii_case("SKILL.md") {
+    if path == lookup::own_file(skill) || path.eq_ignore_ascii_case("SKILL.md") {
         return Ok(skill.source().as_bytes());
     }
     skill.file(&path).ok_or_else(|| {
@@ -122,12 +122,8 @@ fn file<'a>(skill: Skill<'a>, path: &str) -> Result<&'a [u8], Failure> {
     })
 }
 
-fn own_file(skill: Skill<'_>) -> &str {
-    skill.path().rsplit('/').next().unwrap_or_default()
-}
-
 fn files(skill: Skill<'_>) -> impl Iterator<Item = (&str, &[u8])> {
-    std::iter::once((own_file(skill), skill.source().as_bytes())).chain(skill.files())
+    std::iter::once((lookup::own_file(skill), skill.source().as_bytes())).chain(skill.files())
 }
 
 /// List the files of a skill (references, scripts, templates) with their sizes in bytes.

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use skills_core::{Format, Skill};
 
-use super::workspace::own_file;
 use crate::Snapshot;
+use crate::tools::lookup::own_file;
 
 pub(super) struct Locations<'a> {
     /// Each skill by its folder, or by its file if it has none: as shown to the model, and on disk.

@@ -15,6 +15,7 @@ use tempfile::TempDir;
 
 use super::CommandError;
 use super::process::Deadline;
+use crate::tools::lookup::own_file;
 use crate::{Filter, Snapshot};
 
 const SKILLS: &str = "skills";
@@ -163,11 +164,6 @@ impl Copies {
             .open_with(path, &new_file(executable))?
             .write_all(bytes)
     }
-}
-
-/// The name of the file that defines the skill.
-pub(super) fn own_file(skill: Skill<'_>) -> &str {
-    skill.path().rsplit('/').next().unwrap_or_default()
 }
 
 /// The index keeps no modes, so that it is the same on every system.

@@ -12,7 +12,6 @@ const SUPERVISOR: &str =
     r#"timeout -s KILL "$@" & wait $!; code=$?; kill -9 -$! 2>/dev/null; exit $code"#;
 
 /// The distribution that holds `root`, if it is in WSL.
-#[cfg(feature = "load")]
 pub(super) fn distribution_of(root: &Path) -> Option<String> {
     skills_build::WslPath::parse(root)?
         .distribution()
@@ -20,11 +19,6 @@ pub(super) fn distribution_of(root: &Path) -> Option<String> {
 }
 
 /// Without a loader, a library has no roots.
-#[cfg(not(feature = "load"))]
-pub(super) fn distribution_of(_: &Path) -> Option<String> {
-    None
-}
-
 /// `wsl.exe`, set to run `inner` in `start`, a Windows path that WSL translates.
 pub(super) fn wrap(
     inner: &Command,
@@ -48,7 +42,7 @@ pub(super) fn wrap(
     command
 }
 
-#[cfg(all(test, feature = "load"))]
+#[cfg(test)]
 mod tests {
     use super::distribution_of;
 
