@@ -13,7 +13,7 @@ pub(crate) struct Interner {
 
 impl Interner {
     /// The number of `key`: the count of keys so far, if it is new.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn intern(&mut self, key: u64) -> usize {
         if self.len == self.keys.len() {
             self.grow();
@@ -34,7 +34,7 @@ impl Interner {
     }
 
     /// Adds `key`, and says whether it is new.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn insert(&mut self, key: u64) -> bool {
         let count = self.len;
         self.intern(key) == count

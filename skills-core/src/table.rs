@@ -1,76 +1,135 @@
 //! A hash table that is written once and read in place.
 //!
-//! A bucket holds eight checks, then their eight values. The high half of a key picks
-//! the bucket and the low half is its check; a full bucket spills into the next.
+//! The high half of a key picks a bucket. Of its low half, one byte is the entry's tag and the rest
+//! its check. There are no empty slots, and a key that is absent rarely gets past the tags.
+//!
+//! | Part | Content |
+//! |---|---|
+//! | count | The number of entries |
+//! | starts | Where each bucket starts, and the last ends |
+//! | tags | One for each entry, in order of bucket; then padding |
+//! | entries | The check and the value of each |
 
-const SLOTS: usize = 8;
-/// Entries to a bucket, on average.
-const LOAD: usize = 6;
+use crate::index::layout::number;
+
+/// Entries to a bucket, on average. Only one bucket in fifty then has more than a [`GROUP`].
+const LOAD: usize = 4;
+/// So many tags are compared at once, as one number.
+const GROUP: usize = 8;
+const ONES: u64 = u64::from_le_bytes([1; GROUP]);
+const LOW_BITS: u64 = ONES * 0x7F;
 
 /// Maps well-mixed hashes to values of `N` bytes. Shorter checks, of `C` bytes, save space, but
-/// then about one absent key in 2^(8C − 4) is found.
+/// then about one absent key in 2^(8C + 5) is found.
 #[derive(Clone, Copy)]
-pub(crate) struct Table<'a, const N: usize, const C: usize = 4>(pub(crate) &'a [u8]);
+pub(crate) struct Table<'a, const N: usize, const C: usize = 3> {
+    starts: &'a [[u8; 4]],
+    tags: &'a [u8],
+    entries: &'a [u8],
+}
 
-impl<const N: usize, const C: usize> Table<'_, N, C> {
-    const BUCKET: usize = SLOTS * (C + N);
-
+impl<'a, const N: usize, const C: usize> Table<'a, N, C> {
     /// The bytes of a table of distinct `keys` and their `values`.
     pub(crate) fn build(keys: &[u64], values: &[[u8; N]]) -> Vec<u8> {
-        let buckets = keys.len().div_ceil(LOAD);
-        let mut bytes = vec![0; buckets * Self::BUCKET].into_boxed_slice();
-        let mut filled = vec![0_u8; buckets].into_boxed_slice();
-        for (&key, value) in keys.iter().zip(values) {
-            let mut bucket = home(key, buckets);
-            while filled[bucket] as usize == SLOTS {
-                bucket = (bucket + 1) % buckets;
-            }
-            let (start, slot) = (bucket * Self::BUCKET, filled[bucket] as usize);
-            filled[bucket] += 1;
-            let (check_at, value_at) = (start + slot * C, start + SLOTS * C + slot * N);
-            bytes[check_at..check_at + C].copy_from_slice(&check::<C>(key));
-            bytes[value_at..value_at + N].copy_from_slice(value);
+        let buckets = keys.len() / LOAD + 1;
+        let mut sizes = vec![0_u32; buckets + 1].into_boxed_slice();
+        for &key in keys {
+            sizes[home(key, buckets)] += 1;
         }
-        bytes.into()
+        let mut bytes = Vec::from((keys.len() as u32).to_le_bytes());
+        let (mut next, mut start) = (sizes, 0_u32);
+        for size in &mut next {
+            bytes.extend_from_slice(&start.to_le_bytes());
+            (*size, start) = (start, start + *size);
+        }
+        let tags_at = bytes.len();
+        bytes.resize(tags_at + keys.len() * (1 + C + N) + GROUP, 0);
+        let (tags, entries) = bytes[tags_at..].split_at_mut(keys.len() + GROUP);
+        for (&key, value) in keys.iter().zip(values) {
+            let bucket = home(key, buckets);
+            let slot = next[bucket] as usize;
+            next[bucket] += 1;
+            tags[slot] = key as u8;
+            let at = slot * (C + N);
+            entries[at..at + C].copy_from_slice(&check::<C>(key).to_le_bytes()[..C]);
+            entries[at + C..at + C + N].copy_from_slice(value);
+        }
+        bytes
+    }
+
+    /// Reads the bytes of [`Table::build`]. Damaged ones give an empty table, or wrong values.
+    #[inline]
+    pub(crate) const fn read(bytes: &'a [u8]) -> Self {
+        if let Some((count, rest)) = bytes.split_first_chunk()
+            && let count = u32::from_le_bytes(*count) as usize
+            && count < rest.len()
+            && let Some((starts, rest)) = rest.split_at_checked((count / LOAD + 2) * 4)
+            && let Some((tags, entries)) = rest.split_at_checked(count + GROUP)
+        {
+            let starts = starts.as_chunks().0;
+            return Self {
+                starts,
+                tags,
+                entries,
+            };
+        }
+        Self {
+            starts: &[[0; 4]; 2],
+            tags: &[],
+            entries: &[],
+        }
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.entries.is_empty()
     }
 
     /// Brings the bucket of `key` into the cache. Unlike lookups, many of these wait at once.
-    #[inline]
-    pub(crate) fn warm(self, key: u64) {
-        warm(
-            self.0,
-            home(key, self.0.len() / Self::BUCKET) * Self::BUCKET,
-        );
+    #[inline(always)]
+    pub(crate) fn warm(&self, key: u64) {
+        let [start, _] = self.bucket(key);
+        warm(self.tags, start);
+        warm(self.entries, (start + LOAD / 2) * (C + N));
     }
 
-    #[inline]
-    pub(crate) fn get(self, key: u64) -> Option<[u8; N]> {
-        let buckets = self.0.len() / Self::BUCKET;
-        let mut at = home(key, buckets);
-        for _ in 0..buckets {
-            let (checks, values) = self.0[at * Self::BUCKET..][..Self::BUCKET].split_at(SLOTS * C);
-            let checks = checks.as_chunks::<C>().0;
-            // Comparing all eight without a branch is faster than stopping at the match.
-            let mut matches = 0_u32;
-            for (slot, stored) in checks.iter().enumerate() {
-                matches |= u32::from(*stored == check(key)) << slot;
+    #[inline(always)]
+    pub(crate) fn get(&self, key: u64) -> Option<[u8; N]> {
+        let [mut start, end] = self.bucket(key);
+        loop {
+            let tags = u64::from_le_bytes(*self.tags.get(start..)?.first_chunk()?);
+            let differences = tags ^ (ONES * (key & 0xFF));
+            // The high bit of each byte that is zero.
+            let mut alike = !(((differences & LOW_BITS) + LOW_BITS) | differences | LOW_BITS);
+            while alike != 0 {
+                let slot = start + alike.trailing_zeros() as usize / 8;
+                let entry = self.entries.get(slot * (C + N)..(slot + 1) * (C + N))?;
+                let mut stored = [0; 4];
+                stored[..C].copy_from_slice(&entry[..C]);
+                if u32::from_le_bytes(stored) == check::<C>(key) {
+                    return entry.last_chunk().copied();
+                }
+                alike &= alike - 1;
             }
-            if matches != 0 {
-                return Some(values.as_chunks().0[matches.trailing_zeros() as usize]);
+            start += GROUP;
+            if start >= end {
+                return None;
             }
-            if checks[SLOTS - 1] == [0; C] {
-                break;
-            }
-            at = if at + 1 == buckets { 0 } else { at + 1 };
         }
-        None
+    }
+
+    /// Where the bucket of `key` starts and ends.
+    #[inline(always)]
+    fn bucket(&self, key: u64) -> [usize; 2] {
+        let at = home(key, self.starts.len() - 1);
+        let starts = self.starts.as_flattened();
+        [number(starts, at) as usize, number(starts, at + 1) as usize]
     }
 }
 
-/// Brings the two cache lines from `at` on into the cache, by reading from them.
-#[inline]
+/// Brings the byte at `at` into the cache, by reading it.
+#[inline(always)]
 pub(crate) fn warm(bytes: &[u8], at: usize) {
-    std::hint::black_box([at, at + 64].map(|at| bytes.get(at).copied().unwrap_or(0)));
+    std::hint::black_box(bytes.get(at).copied().unwrap_or(0));
 }
 
 #[inline(always)]
@@ -78,11 +137,7 @@ fn home(key: u64, buckets: usize) -> usize {
     (((key >> 32) * buckets as u64) >> 32) as usize
 }
 
-/// Never zero, which marks an empty slot.
 #[inline(always)]
-fn check<const C: usize>(key: u64) -> [u8; C] {
-    *(key | 1)
-        .to_le_bytes()
-        .first_chunk()
-        .expect("a check is part of a key")
+fn check<const C: usize>(key: u64) -> u32 {
+    (key as u32 >> 8) & ((1 << (8 * C)) - 1)
 }

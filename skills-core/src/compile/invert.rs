@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::analysis::Analysis;
 use super::weights::{self, Spread, Weights};
-use crate::index::postings::{self, IN_DESCRIPTION, IN_NAME, PLACE, UNIT_WEIGHT};
+use crate::index::postings::{self, CHUNK, IN_DESCRIPTION, IN_NAME, PLACE, UNIT_WEIGHT};
 use crate::interner::Interner;
 use crate::table::Table;
 
@@ -46,15 +46,18 @@ pub(super) fn invert(skills: &[&Analysis], weights: &Weights) -> Search {
     }
     let mut postings = Vec::new();
     let values = lists.map(|list, spread| {
-        let [a, b, c, d] = postings::write(&mut postings, list, skills.len()).to_le_bytes();
+        let [a, b, c, d] = postings::write(&mut postings, list, skills.len());
         let weight = weights.for_term(spread, list.len(), routable) * UNIT_WEIGHT;
         [a, b, c, d, (weight + 1.0) as u8]
     });
     let statistics = [routable as u32, means.iter().sum::<f32>() as u32];
+    let triggers = trigger_table(skills, &mut postings);
+    // The peaks of the last row are read a whole chunk at a time, like any others.
+    postings.extend([0; CHUNK]);
     Search {
         statistics: statistics.map(u32::to_le_bytes).concat(),
         terms: Table::<5>::build(terms.keys(), &values),
-        triggers: trigger_table(skills, &mut postings),
+        triggers,
         postings,
     }
 }
@@ -87,10 +90,10 @@ fn trigger_table(skills: &[&Analysis], section: &mut Vec<u8>) -> Vec<u8> {
         list.dedup();
         (key, postings::write(section, &list, skills.len()))
     });
-    let entries = masks.into_iter().chain(owners);
-    let (keys, values): (Vec<_>, Vec<_>) = entries
-        .map(|(key, value)| (key, value.to_le_bytes()))
-        .unzip();
+    let masks = masks
+        .into_iter()
+        .map(|(key, mask)| (key, mask.to_le_bytes()));
+    let (keys, values): (Vec<_>, Vec<_>) = masks.chain(owners).unzip();
     Table::<4>::build(&keys, &values)
 }
 

@@ -12,7 +12,7 @@
 //! | `Content` | Text and files, which slots point into |
 
 /// The last byte is the version, which changes with the layout and with the analysis of text.
-pub(crate) const MAGIC: [u8; 8] = *b"SKILLS\0\x02";
+pub(crate) const MAGIC: [u8; 8] = *b"SKILLS\0\x03";
 pub(crate) const FINGERPRINT_AT: usize = MAGIC.len();
 pub(crate) const ENDS_AT: usize = FINGERPRINT_AT + 8;
 pub(crate) const SECTIONS: usize = Section::Content as usize + 1;

@@ -92,6 +92,11 @@ impl Index {
         &self.bytes[self.bounds[section as usize]..self.bounds[section as usize + 1]]
     }
 
+    #[inline]
+    pub(crate) fn postings(&self) -> postings::Section<'_> {
+        postings::Section::new(self.section(Section::Postings), self.len())
+    }
+
     /// How many of the bytes are the search index, as opposed to the skills and their files.
     pub fn search_size(&self) -> usize {
         self.bounds[Section::Content as usize] - self.bounds[Section::Terms as usize]

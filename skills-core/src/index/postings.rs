@@ -1,15 +1,20 @@
 //! A term's precomputed score, or *impact*, in each skill that has the term.
 //!
 //! A table holds a term's posting itself when there is only one. Otherwise it holds where they
-//! start, in units of four bytes: a count and the postings, or for a common term a zero and a row
-//! with one byte for every skill.
+//! start, in units of four bytes: a count and the postings, or for a common term a zero and a
+//! [`Row`].
+
+use std::hint::select_unpredictable;
 
 use super::layout::number;
 use crate::table;
 
-const INLINE: u32 = 1 << 31;
-/// A term in one of this many skills gets a row: twice the bytes at worst, but added by SIMD.
-const DENSE_FROM: usize = 8;
+/// Marks a table's value that is a position, not a posting.
+const ELSEWHERE: u32 = 1 << 31;
+/// A row is read, or passed over, this many skills at a time.
+pub(crate) const CHUNK: usize = 16;
+/// Up to so many skills, it is quicker to score all than to find chunks to pass over.
+pub(crate) const SMALL_LIBRARY: usize = 1024;
 
 /// The two low bits of an impact say where the skill has the term, at best.
 pub(crate) const PLACE: u8 = 3;
@@ -25,122 +30,145 @@ pub(crate) fn posting(skill: usize, impact: u8) -> u32 {
 }
 
 /// Appends a term's postings, in order of skill, and returns its value for a table.
-pub(crate) fn write(out: &mut Vec<u8>, postings: &[u32], skills: usize) -> u32 {
+pub(crate) fn write(out: &mut Vec<u8>, postings: &[u32], skills: usize) -> [u8; 4] {
     if let &[only] = postings {
-        return INLINE | only;
+        return only.to_le_bytes();
     }
     let start = out.len();
-    let dense = postings.len() * DENSE_FROM >= skills;
-    let count = if dense { 0 } else { postings.len() };
-    out.extend_from_slice(&(count as u32).to_le_bytes());
-    out.resize(
-        start
-            + 4
-            + if dense {
-                skills.next_multiple_of(4)
-            } else {
-                count * 4
-            },
-        0,
-    );
-    let body = &mut out[start + 4..];
-    let mut at = 0;
-    for &posting in postings {
-        if dense {
-            body[posting as usize >> 8] = posting as u8;
-        } else {
-            [body[at], body[at + 1], body[at + 2], body[at + 3]] = posting.to_le_bytes();
-            at += 4;
+    // A row can be two or four times the size of a list, but is added by SIMD or passed over.
+    let one_in = if skills <= SMALL_LIBRARY { 8 } else { 16 };
+    if postings.len() * one_in >= skills {
+        let chunks = skills.div_ceil(CHUNK);
+        out.resize(start + 4 + chunks * CHUNK + chunks.next_multiple_of(4), 0);
+        let (impacts, peaks) = out[start + 4..].split_at_mut(chunks * CHUNK);
+        for &posting in postings {
+            let (skill, impact) = (posting as usize >> 8, posting as u8);
+            impacts[skill] = impact;
+            if impact > peaks[skill / CHUNK] {
+                peaks[skill / CHUNK] = impact;
+            }
+        }
+    } else {
+        out.resize(start + 4 + postings.len() * 4, 0);
+        let (numbers, mut at) = (out[start..].as_chunks_mut().0, 0);
+        numbers[0] = (postings.len() as u32).to_le_bytes();
+        for &posting in postings {
+            at += 1;
+            numbers[at] = posting.to_le_bytes();
         }
     }
-    (start / 4) as u32
-}
-
-/// Brings the start of a value's postings into the cache.
-#[inline]
-pub(crate) fn warm(value: u32, section: &[u8]) {
-    table::warm(
-        section,
-        if value & INLINE == 0 {
-            value as usize * 4
-        } else {
-            0
-        },
-    );
+    (ELSEWHERE | (start / 4) as u32).to_le_bytes()
 }
 
 #[derive(Clone, Copy)]
 pub(crate) enum Postings<'a> {
-    One(u32),
-    Sparse(&'a [[u8; 4]]),
-    Dense(&'a [u8]),
+    List(List<'a>),
+    Row(Row<'a>),
 }
 
-impl<'a> Postings<'a> {
+/// Postings in order of skill.
+pub(crate) type List<'a> = &'a [[u8; 4]];
+
+/// A byte of impact for every skill, then the greatest of each chunk.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Row<'a> {
+    pub(crate) impacts: &'a [[u8; CHUNK]],
+    /// Runs on into the postings of other terms.
+    pub(crate) peaks: &'a [[u8; CHUNK]],
+}
+
+/// Every term's postings.
+#[derive(Clone, Copy)]
+pub(crate) struct Section<'a> {
+    numbers: &'a [[u8; 4]],
+    chunks: usize,
+}
+
+impl<'a> Section<'a> {
+    #[inline]
+    pub(crate) fn new(bytes: &'a [u8], skills: usize) -> Self {
+        Self {
+            numbers: bytes.as_chunks().0,
+            chunks: skills.div_ceil(CHUNK),
+        }
+    }
+
+    /// Brings the start of a value's postings into the cache.
+    #[inline]
+    pub(crate) fn warm(self, value: &[u8; 4]) {
+        let value = u32::from_le_bytes(*value);
+        let at = select_unpredictable(value & ELSEWHERE == 0, 0, value & !ELSEWHERE) as usize;
+        table::warm(self.numbers.as_flattened(), at * 4);
+        table::warm(self.numbers.as_flattened(), at * 4 + 64);
+    }
+
     /// The postings for a table's value.
-    #[inline]
-    pub(crate) fn read(value: u32, section: &'a [u8], skills: usize) -> Self {
-        if value & INLINE != 0 {
-            return Self::One(value & !INLINE);
+    #[inline(always)]
+    pub(crate) fn get(self, value: &'a [u8; 4]) -> Postings<'a> {
+        let at = u32::from_le_bytes(*value);
+        if at & ELSEWHERE == 0 {
+            return Postings::List(std::slice::from_ref(value));
         }
-        let body = section
-            .as_chunks()
-            .0
-            .get(value as usize + 1..)
-            .unwrap_or_default();
-        match number(section, value as usize) as usize {
-            0 => Self::Dense(body.as_flattened().get(..skills).unwrap_or_default()),
-            count => Self::Sparse(body.get(..count).unwrap_or_default()),
+        let at = (at & !ELSEWHERE) as usize;
+        let body = self.numbers.get(at + 1..).unwrap_or_default();
+        match number(self.numbers.as_flattened(), at) as usize {
+            0 => Postings::Row(self.row(body.as_flattened()).unwrap_or_default()),
+            count => Postings::List(body.get(..count).unwrap_or_default()),
         }
     }
 
-    /// Adds `weight` times each skill's impact to its score.
-    #[inline]
-    pub(crate) fn add_to(self, scores: &mut [u32], weight: u16) {
-        let mut add = |posting: u32| {
-            if let Some(score) = scores.get_mut(posting as usize >> 8) {
-                *score = score.wrapping_add((posting & 0xFF) * u32::from(weight));
-            }
-        };
-        match self {
-            Self::One(posting) => add(posting),
-            Self::Sparse(postings) => postings.iter().for_each(|&p| add(u32::from_le_bytes(p))),
-            Self::Dense(row) => {
-                for (score, &impact) in scores.iter_mut().zip(row) {
-                    *score = score.wrapping_add(u32::from(impact) * u32::from(weight));
-                }
-            }
-        }
+    #[inline(always)]
+    fn row(self, bytes: &'a [u8]) -> Option<Row<'a>> {
+        let (impacts, peaks) = bytes.split_at_checked(self.chunks * CHUNK)?;
+        Some(Row {
+            impacts: impacts.as_chunks().0,
+            peaks: peaks.as_chunks().0,
+        })
     }
+}
 
+/// The skill and the impact of a posting in a list.
+#[inline(always)]
+pub(crate) fn split(posting: [u8; 4]) -> (usize, u8) {
+    let posting = u32::from_le_bytes(posting);
+    (posting as usize >> 8, posting as u8)
+}
+
+impl Postings<'_> {
     /// Calls `each` with the number of every skill that has the term.
     pub(crate) fn for_each_skill(self, mut each: impl FnMut(usize)) {
         match self {
-            Self::One(posting) => each(posting as usize >> 8),
-            Self::Sparse(postings) => postings
-                .iter()
-                .for_each(|&p| each(u32::from_le_bytes(p) as usize >> 8)),
-            Self::Dense(row) => (0..row.len())
-                .filter(|&skill| row[skill] != 0)
-                .for_each(each),
+            Self::List(postings) => postings.iter().for_each(|&it| each(split(it).0)),
+            Self::Row(row) => (row.impacts.as_flattened().iter().enumerate())
+                .filter(|&(_, &impact)| impact != 0)
+                .for_each(|(skill, _)| each(skill)),
         }
     }
 
-    /// The impact in one skill; zero if it lacks the term.
-    #[inline]
-    pub(crate) fn impact(self, skill: usize) -> u8 {
-        let candidate = match self {
-            Self::Dense(row) => return row.get(skill).copied().unwrap_or(0),
-            Self::One(posting) => posting,
-            Self::Sparse(postings) => {
-                let at = postings.partition_point(|&p| u32::from_le_bytes(p) < posting(skill, 0));
-                number(postings.as_flattened(), at)
+    /// The impacts in some skills; zero in one that lacks the term.
+    #[inline(always)]
+    pub(crate) fn impacts<const N: usize>(self, skills: [usize; N]) -> [u8; N] {
+        let postings = match self {
+            Self::List([]) => return [0; N],
+            Self::List(postings) => postings,
+            Self::Row(row) => {
+                let impacts = row.impacts.as_flattened();
+                return skills.map(|skill| impacts.get(skill).copied().unwrap_or(0));
             }
         };
-        if candidate as usize >> 8 == skill {
-            candidate as u8
-        } else {
-            0
+        // Binary searches in step, so that they share their branches and their waits for memory.
+        let (mut places, mut length) = ([0; N], postings.len());
+        while length > 1 {
+            let half = length / 2;
+            for (place, &skill) in places.iter_mut().zip(&skills) {
+                let is_beyond = split(postings[*place + half]).0 > skill;
+                *place = select_unpredictable(is_beyond, *place, *place + half);
+            }
+            length -= half;
         }
+        std::array::from_fn(|at| {
+            let (skill, impact) = split(postings[places[at]]);
+            select_unpredictable(skill == skills[at], impact, 0)
+        })
     }
 }

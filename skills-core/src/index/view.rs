@@ -85,13 +85,13 @@ impl<'a> View<'a> {
         self.subset.map_or_else(all, |subset| subset.routable)
     }
 
-    /// Zeroes the scores of the skills outside the view.
-    pub(crate) fn mask(self, scores: &mut [u32]) {
+    /// Zeroes the scores of the skills outside the view, given those from number `first` on.
+    #[inline]
+    pub(crate) fn mask(self, scores: &mut [i32], first: usize) {
         let Some(subset) = self.subset else { return };
-        let (inside, beyond) = scores.split_at_mut(subset.members.len().min(scores.len()));
-        for (score, &member) in inside.iter_mut().zip(&subset.members) {
-            *score *= u32::from(member);
+        let members = subset.members.get(first..).unwrap_or_default();
+        for (at, score) in scores.iter_mut().enumerate() {
+            *score *= i32::from(members.get(at) == Some(&true));
         }
-        beyond.fill(0);
     }
 }

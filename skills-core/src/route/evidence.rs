@@ -1,5 +1,7 @@
 //! Measures how well the leading skills fit a message, for their confidences.
 
+use std::array;
+
 use super::hit::{Hit, Likeness, SCORE_SCALE, UNIT};
 use super::network::Network;
 use super::query::Query;
@@ -42,10 +44,10 @@ struct Overlap {
     /// The specificities of the words that it has anywhere, and in its name or description.
     mass: f32,
     summary_mass: f32,
-    name_words: f32,
+    name_words: u32,
     /// The weights of the library's words in the message that it has, and that it lacks.
-    weight_had: u32,
-    weight_lacked: u32,
+    weight_had: i32,
+    weight_lacked: i32,
 }
 
 /// The stretch of the message where a runner-up gains most on the skills above it. A second need
@@ -65,12 +67,14 @@ impl Evidence {
         let mut overlap = Overlap::default();
         let mut stretches = [Stretch::default(); RUNNERS_UP];
         let mut support = Support::default();
+        let postings = view.index.postings();
+        let contenders: [usize; CONTENDERS] = array::from_fn(|at| {
+            ranked
+                .get(at)
+                .map_or(usize::MAX, |skill| skill.id.position())
+        });
         for hit in &query.hits {
-            let postings = hit.postings(view.index);
-            let mut impacts = [0; CONTENDERS];
-            for (impact, skill) in impacts.iter_mut().zip(ranked) {
-                *impact = postings.impact(skill.id.position());
-            }
+            let impacts = postings.get(&hit.value).impacts(contenders);
             let mut above = impacts[0];
             overlap.add(hit, above);
             support.add(hit, impacts);
@@ -83,7 +87,7 @@ impl Evidence {
         let lengths = view.index.skill(best.id).lengths();
         let mut supported = support.verdicts();
         // A skill named `time` or `help` has no better word to be found by.
-        supported[0] |= overlap.name_words >= lengths[0].max(1) as f32;
+        supported[0] |= overlap.name_words >= lengths[0].max(1);
         let mut evidence = Self {
             best: overlap.features(view, query, [best.score, second], lengths),
             ceiling: WITHOUT_TOPIC + overlap.mass + overlap.prefixes,
@@ -166,11 +170,12 @@ impl Overlap {
             Likeness::Word | Likeness::Translation => {
                 self.words += strength * strength;
                 self.strongest_word = self.strongest_word.max(strength);
-                self.weight_had += u32::from(weight) * u32::from(impact > 0);
-                self.weight_lacked += u32::from(weight) * u32::from(impact == 0);
-                self.mass += specificity * f32::from(impact > 0);
-                self.summary_mass += specificity * f32::from(impact & PLACE >= IN_DESCRIPTION);
-                self.name_words += f32::from(impact & PLACE == IN_NAME);
+                self.weight_had += i32::from(weight) * i32::from(impact > 0);
+                self.weight_lacked += i32::from(weight) * i32::from(impact == 0);
+                self.mass += [0.0, specificity][usize::from(impact > 0)];
+                self.summary_mass +=
+                    [0.0, specificity][usize::from(impact & PLACE >= IN_DESCRIPTION)];
+                self.name_words += u32::from(impact & PLACE == IN_NAME);
             }
             Likeness::Pair => self.pairs += strength,
             Likeness::Prefix => self.prefixes += strength,
@@ -196,7 +201,7 @@ impl Overlap {
             self.prefixes,
             self.mass,
             self.summary_mass,
-            (self.name_words / name_length.max(1) as f32).min(1.0),
+            (self.name_words as f32 / name_length.max(1) as f32).min(1.0),
             mass,
             unknown_mass,
             (mass - self.mass).max(0.0),
@@ -213,7 +218,7 @@ impl Overlap {
 impl Stretch {
     #[inline]
     fn add(&mut self, gain: i32) {
-        self.current = self.current.saturating_add(gain).max(0);
+        self.current = self.current.wrapping_add(gain).max(0);
         self.best = self.best.max(self.current);
     }
 }

@@ -105,8 +105,8 @@ impl Reading {
 
     fn hits_in(&self, view: View<'_>, skill: SkillId) -> Vec<(&Hit, f32)> {
         let scored = self.query.hits.iter().map(|hit| {
-            let impact = hit.postings(view.index).impact(skill.position());
-            (hit, f32::from(impact) * f32::from(hit.weight) * SCORE_SCALE)
+            let score = hit.score(view.index.postings(), skill.position());
+            (hit, score as f32 * SCORE_SCALE)
         });
         let mut hits: Vec<_> = scored
             .filter(|&(_, score)| score > 0.0 && view.contains(skill))

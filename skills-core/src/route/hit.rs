@@ -2,9 +2,7 @@
 
 use std::ops::Range;
 
-use crate::Index;
-use crate::index::layout::Section;
-use crate::index::postings::Postings;
+use crate::index::postings::Section;
 
 /// A hit's weight of 1, as an integer.
 pub(super) const UNIT: f32 = 1024.0;
@@ -43,8 +41,8 @@ impl Likeness {
 pub(super) struct Hit {
     pub(super) key: u64,
     /// Leads to its postings.
-    pub(super) value: u32,
-    pub(super) weight: u16,
+    pub(super) value: [u8; 4],
+    pub(super) weight: i16,
     pub(super) likeness: Likeness,
     pub(super) specificity: f32,
     /// Which words of the message it came from.
@@ -52,8 +50,9 @@ pub(super) struct Hit {
 }
 
 impl Hit {
-    #[inline]
-    pub(super) fn postings<'a>(&self, index: &'a Index) -> Postings<'a> {
-        Postings::read(self.value, index.section(Section::Postings), index.len())
+    /// What it adds to a skill's score, before [`SCORE_SCALE`].
+    pub(super) fn score(&self, postings: Section<'_>, skill: usize) -> i32 {
+        let [impact] = postings.get(&self.value).impacts([skill]);
+        i32::from(impact) * i32::from(self.weight)
     }
 }

@@ -7,11 +7,14 @@ mod explain;
 #[allow(clippy::approx_constant, reason = "generated numbers")]
 mod fitted;
 mod hit;
+mod leaders;
 mod mentions;
 pub(crate) mod network;
 mod query;
 mod ranking;
+mod scores;
 mod support;
+mod terms;
 
 use std::cell::RefCell;
 
@@ -24,8 +27,8 @@ use query::Query;
 use ranking::Ranked;
 
 thread_local! {
-    /// A query and a score for each skill, kept between routes so that they do not allocate.
-    static SCRATCH: RefCell<(Query, Vec<u32>)> = RefCell::default();
+    /// A query and some scores, kept between routes so that they do not allocate.
+    static SCRATCH: RefCell<(Query, Vec<i32>)> = RefCell::default();
 }
 
 impl View<'_> {
@@ -45,7 +48,7 @@ impl View<'_> {
     pub fn weigh(self, text: &str) -> (Ranked, Evidence) {
         SCRATCH.with_borrow_mut(|(query, scores)| {
             query.read(self.index, text);
-            let ranked = ranking::rank(self, query, scores);
+            let ranked = ranking::rank(self, &query.hits, scores);
             (ranked, Evidence::gather(self, query, &ranked))
         })
     }

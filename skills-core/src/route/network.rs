@@ -1,5 +1,7 @@
 //! Turns features into a probability.
 
+use std::f32::consts::{LN_2, LOG2_E};
+
 /// The number of hidden units.
 pub const HIDDEN: usize = 8;
 
@@ -34,6 +36,18 @@ impl<const N: usize> Network<N> {
     pub fn probability(&self, features: &[f32; N]) -> f32 {
         let units = self.units(features).into_iter().zip(self.outputs);
         let logit = units.fold(self.constant, |sum, (unit, weight)| sum + unit * weight);
-        1.0 / (1.0 + libm::expf(-logit))
+        1.0 / (1.0 + exp(-logit))
     }
+}
+
+/// Within a ten-thousandth. libm's branches on the size of `x`, which cost a twentieth of a route.
+#[inline(always)]
+fn exp(x: f32) -> f32 {
+    /// A float this large has no fraction, so adding it rounds, into the low bits.
+    const ROUNDER: f32 = (3 << 22) as f32;
+    let x = x.clamp(-40.0, 40.0);
+    let twos = x * LOG2_E + ROUNDER;
+    let rest = x - (twos - ROUNDER) * LN_2;
+    let series = 1.0 + rest * (1.0 + rest * (1.0 / 2.0 + rest * (1.0 / 6.0 + rest * (1.0 / 24.0))));
+    series * f32::from_bits(1.0_f32.to_bits().wrapping_add(twos.to_bits() << 23))
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::hit::{Hit, Likeness, UNIT};
 use crate::index::layout::Section;
-use crate::index::postings::{self, UNIT_WEIGHT};
+use crate::index::postings::UNIT_WEIGHT;
 use crate::interner::Interner;
 use crate::table::Table;
 use crate::text::lexicon::{self, Entry, Recent};
@@ -63,11 +63,10 @@ impl Query {
                 is_ascii: word.text[0].is_ascii(),
             });
         });
-        self.find_terms(Table(index.section(Section::Terms)));
-        for hit in &self.hits {
-            postings::warm(hit.value, index.section(Section::Postings));
-        }
-        self.find_triggers(Table(index.section(Section::Triggers)));
+        self.find_terms(&Table::read(index.section(Section::Terms)));
+        let postings = index.postings();
+        self.hits.iter().for_each(|hit| postings.warm(&hit.value));
+        self.find_triggers(Table::read(index.section(Section::Triggers)));
     }
 
     /// The summed specificities of all the words, and of those that the library lacks.
@@ -81,7 +80,7 @@ impl Query {
         (words.known + unknown, unknown)
     }
 
-    fn find_terms(&mut self, terms: Table<'_, 5>) {
+    fn find_terms(&mut self, terms: &Table<'_, 5>) {
         let mut before = 0;
         for key in self.tokens.iter().map(|token| token.entry.term.key()) {
             terms.warm(key);
@@ -107,7 +106,7 @@ impl Query {
         }
     }
 
-    fn find_word(&mut self, terms: Table<'_, 5>, token: Token, at: usize) {
+    fn find_word(&mut self, terms: &Table<'_, 5>, token: Token, at: usize) {
         let Entry { term, gloss } = token.entry;
         let specificity = term.specificity();
         let mut find = |key, likeness| self.find(terms, key, likeness, specificity, at..at + 1);
@@ -135,7 +134,7 @@ impl Query {
     #[inline(always)]
     fn find(
         &mut self,
-        terms: Table<'_, 5>,
+        terms: &Table<'_, 5>,
         key: u64,
         likeness: Likeness,
         specificity: f32,
@@ -147,14 +146,11 @@ impl Query {
         if likeness == Likeness::Word || self.seen.insert(key) {
             let emphasis = (specificity + 0.05).sqrt() * prominence(words.start, self.tokens.len());
             let weight = f32::from(rarity) * (UNIT / UNIT_WEIGHT) * likeness.weight() * emphasis;
-            let (value, words) = (
-                u32::from_le_bytes(value),
-                words.start as u16..words.end as u16,
-            );
+            let words = words.start as u16..words.end as u16;
             self.hits.push(Hit {
                 key,
                 value,
-                weight: weight as u16,
+                weight: weight as i16,
                 likeness,
                 specificity,
                 words,
@@ -164,7 +160,7 @@ impl Query {
     }
 
     fn find_triggers(&mut self, triggers: Table<'_, 4>) {
-        if triggers.0.is_empty() {
+        if triggers.is_empty() {
             return;
         }
         let whole_words = self
@@ -182,11 +178,11 @@ impl Query {
                 }
                 key = phrase::extend(key, word);
                 if lengths & 1 != 0
-                    && let Some(value) = triggers.get(key).map(u32::from_le_bytes)
+                    && let Some(value) = triggers.get(key)
                     && self.seen.insert(key)
                 {
                     let words: Range<u16> = start..at + 1;
-                    let weight = (TRIGGER_WORD * UNIT * words.len() as f32) as u16;
+                    let weight = (TRIGGER_WORD * UNIT * words.len() as f32) as i16;
                     self.hits.push(Hit {
                         key,
                         value,

@@ -5,7 +5,7 @@
 
 use super::evidence::CONTENDERS;
 use super::hit::{Hit, Likeness};
-use crate::index::postings::{IN_DESCRIPTION, IN_NAME, PLACE};
+use crate::index::postings::{IN_DESCRIPTION, PLACE};
 use crate::text::lexicon::{EVERYDAY, TOPICAL};
 
 /// The points of a sign that is enough alone, of one that takes two, and of one that takes three.
@@ -22,19 +22,17 @@ pub(super) struct Support([u32; CONTENDERS]);
 impl Support {
     #[inline]
     pub(super) fn add(&mut self, hit: &Hit, impacts: [u8; CONTENDERS]) {
+        // Nowhere, elsewhere, in the description or in the name.
+        let places = impacts.map(|impact| u8::from(impact != 0) + (impact & PLACE));
         let [name, description, elsewhere] = match (hit.likeness, hit.specificity >= TOPICAL) {
             (Likeness::Pair, true) => [STRONG; 3],
             (Likeness::Pair, false) => [FAINT; 3],
-            (_, true) => word_points(hit, impacts),
+            (_, true) => word_points(hit, places),
             (_, false) => return,
         };
-        for (points, impact) in self.0.iter_mut().zip(impacts) {
-            *points += match impact & PLACE {
-                _ if impact == 0 => 0,
-                IN_NAME => name,
-                IN_DESCRIPTION => description,
-                _ => elsewhere,
-            };
+        let worth = [0, elsewhere, description, name];
+        for (points, place) in self.0.iter_mut().zip(places) {
+            *points += worth[usize::from(place) % worth.len()];
         }
     }
 
@@ -46,9 +44,9 @@ impl Support {
 
 /// What a word with a topic is worth in a name, in a description, and elsewhere.
 #[inline]
-fn word_points(hit: &Hit, impacts: [u8; CONTENDERS]) -> [u32; 3] {
-    let few_have = |mask: u8| impacts.iter().filter(|&&it| it & mask != 0).count() < SEVERAL;
+fn word_points(hit: &Hit, places: [u8; CONTENDERS]) -> [u32; 3] {
+    let few_have = |least: u8| places.iter().filter(|&&place| place >= least).count() < SEVERAL;
     let is_rare = hit.specificity >= EVERYDAY;
-    [true, few_have(PLACE), is_rare && few_have(u8::MAX)]
+    [true, few_have(1 + IN_DESCRIPTION), is_rare & few_have(1)]
         .map(|is_telling| if is_telling { STRONG } else { WEAK })
 }

@@ -19,7 +19,7 @@ const PASTED_LINES: usize = 4;
 /// Calls `each` with the words of a message that routing reads.
 #[inline]
 pub(crate) fn for_each_word(message: &str, mut each: impl FnMut(Word<'_>)) {
-    /// With this many, the sum of their hits' weights times impacts fits a score's 32 bits.
+    /// With this many, the sum of their hits' weights times impacts fits a score's 31 bits.
     const MOST_WORDS: usize = 1500;
     let mut count = 0;
     for_each_part(message, |part| {
@@ -172,12 +172,11 @@ fn is_prose(line: &str) -> bool {
     let text = text
         .unwrap_or(line)
         .trim_start_matches(['*', '"', '`', '$']);
-    let text = match text.split_once(". ") {
-        Some((number, item)) if number.parse::<u8>().is_ok() => item.trim_start_matches(['*', '`']),
+    let (number, rest) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
+    let text = match rest.strip_prefix(". ") {
+        Some(item) if number.parse::<u8>().is_ok() => item.trim_start_matches(['*', '`']),
         _ => text,
     };
-    let is_wordy =
-        |byte: &u8| byte.is_ascii_alphabetic() || !byte.is_ascii() || b" ,'?".contains(byte);
     let first_word = text.split([' ', ':']).next().unwrap_or_default();
     text.starts_with(char::is_alphabetic)
         && ![
@@ -186,5 +185,16 @@ fn is_prose(line: &str) -> bool {
         .contains(&first_word)
         && !text.starts_with("diff --")
         && !text.ends_with([';', '{', '}'])
-        && text.bytes().filter(is_wordy).count() * 5 >= text.len() * 4
+        && wordy_bytes(text) * 5 >= text.len() * 4
+}
+
+/// Without branches, and summed as bytes, so that SIMD does it.
+fn wordy_bytes(text: &str) -> usize {
+    let is_wordy = |&byte: &u8| {
+        let is_mark = (byte == b' ') | (byte == b',') | (byte == b'\'') | (byte == b'?');
+        u8::from(byte.is_ascii_alphabetic() | !byte.is_ascii() | is_mark)
+    };
+    let runs = text.as_bytes().chunks(128);
+    runs.map(|run| usize::from(run.iter().map(is_wordy).sum::<u8>()))
+        .sum()
 }

@@ -3,6 +3,7 @@
 mod conversations;
 mod index;
 mod languages;
+mod large;
 mod library;
 mod mentions;
 mod postings;

@@ -1,0 +1,71 @@
+//! Keeps the best of many scores, which come a chunk at a time.
+
+use super::decision::RANKED;
+use super::scores::{Scores, over, places};
+use crate::index::postings::CHUNK;
+
+/// The best skills so far; the first by name among equals.
+///
+/// Each is a score, then the complement of the skill's number, in falling order.
+#[derive(Default)]
+pub(super) struct Leaders([u64; RANKED]);
+
+impl Leaders {
+    /// The score to beat.
+    #[inline(always)]
+    pub(super) fn floor(&self) -> i32 {
+        (self.0[RANKED - 1] >> 32) as i32
+    }
+
+    /// Takes the scores of the chunks from `first` on. Chunks must come in order.
+    #[inline(never)]
+    pub(super) fn admit(&mut self, chunks: &[Scores], first: usize) {
+        let mut floor = match self.floor() {
+            0 => foreseen_floor(chunks),
+            floor => floor,
+        };
+        for (scores, chunk) in chunks.iter().zip(first..) {
+            for at in places(over(scores, floor)) {
+                let skill = (chunk * CHUNK + at) as u32;
+                let mut entry = (scores[at] as u64) << 32 | u64::from(!skill);
+                for kept in &mut self.0 {
+                    (*kept, entry) = (entry.max(*kept), entry.min(*kept));
+                }
+                floor = floor.max(self.floor());
+            }
+        }
+    }
+
+    /// The number and the score of each, best first.
+    pub(super) fn iter(&self) -> impl Iterator<Item = (usize, i32)> {
+        let found = self.0.iter().take_while(|&&entry| entry != 0);
+        found.map(|&entry| (!(entry as u32) as usize, (entry >> 32) as i32))
+    }
+}
+
+/// A score that all the leaders will beat, so that few skills are admitted only to be pushed out.
+///
+/// Of the greatest scores at each place in a chunk, the tenth best is at most the tenth best of all.
+#[inline(never)]
+fn foreseen_floor(chunks: &[Scores]) -> i32 {
+    let mut greatest = [0; CHUNK];
+    for chunk in chunks {
+        for (greatest, &score) in greatest.iter_mut().zip(chunk) {
+            *greatest = score.max(*greatest);
+        }
+    }
+    let mut as_good = [0; CHUNK];
+    for other in greatest {
+        for (as_good, &score) in as_good.iter_mut().zip(&greatest) {
+            *as_good += i32::from(other >= score);
+        }
+    }
+    let floors = greatest.iter().zip(as_good).map(|(&score, as_good)| {
+        if as_good >= RANKED as i32 {
+            score - 1
+        } else {
+            0
+        }
+    });
+    floors.fold(0, i32::max)
+}
