@@ -138,7 +138,7 @@ impl Outcome {
                 continue;
             };
             let text = source::legible(&bytes);
-            if secrets::holds_private_key(&text) {
+            if secrets::holds_private_key(&bytes, &text) {
                 self.keys.push(file.path);
                 continue;
             }

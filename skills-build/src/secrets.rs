@@ -1,5 +1,7 @@
 //! Telling keys and credentials from a skill's other files. All names here are in lower case.
 
+use std::io::BufRead;
+
 /// Words that tell one copy of a file from another.
 const QUALIFIERS: [&str; 13] = [
     "copy",
@@ -64,7 +66,7 @@ pub(crate) fn is_suspect_name(name: &str) -> bool {
     let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
     match extension {
         "md" | "pub" => false,
-        "pem" | "key" | "tfvars" => true,
+        "pem" | "der" | "key" | "tfvars" => true,
         _ if is_sample(name) => false,
         _ if is_ssh_key(name) || is_environment(name) => true,
         "json" | "yaml" | "yml" | "toml" | "ini" | "xml" | "txt" | "csv" | "pickle" | "cfg"
@@ -112,8 +114,33 @@ fn essence(name: &str) -> String {
 }
 
 /// Whether a file is a private key or quotes one, as a service account's JSON does. A document that
-/// only shows the first line of one does not count.
-pub(crate) fn holds_private_key(text: &str) -> bool {
+/// only shows the first line of one does not count. `text` is what is legible of `bytes`.
+pub(crate) fn holds_private_key(bytes: &[u8], text: &str) -> bool {
+    const PUTTY: &str = "PuTTY-User-Key-File-";
+    // Four bytes for each letter, and for a byte-order mark.
+    let start = &bytes[..bytes.len().min(4 * (PUTTY.len() + 1))];
+    ascii_of(start).starts_with(PUTTY)
+        || holds_pem_key(text)
+        || (has_wide_label(bytes) && holds_pem_key(&ascii_of(bytes)))
+}
+
+/// Whether `PRIVATE` ends as in UTF-16 or UTF-32, which without a byte-order mark pass for binary.
+fn has_wide_label(mut bytes: &[u8]) -> bool {
+    while bytes.skip_until(b'V').is_ok_and(|skipped| skipped > 0) {
+        if bytes.starts_with(b"\0A\0T\0E") || bytes.starts_with(b"\0\0\0A\0\0\0T\0\0\0E") {
+            return true;
+        }
+    }
+    false
+}
+
+/// The ASCII in a text of any width and byte order.
+fn ascii_of(bytes: &[u8]) -> String {
+    let ascii = bytes.iter().filter(|byte| matches!(byte, 1..0x80));
+    ascii.map(|&byte| char::from(byte)).collect()
+}
+
+fn holds_pem_key(text: &str) -> bool {
     /// Shorter than a line of any real key.
     const ENCODED_RUN: usize = 40;
     let is_encoded = |c: char| c.is_ascii_alphanumeric() || c == '+' || c == '/';
@@ -121,8 +148,7 @@ pub(crate) fn holds_private_key(text: &str) -> bool {
     let mut labels = text
         .match_indices('V')
         .filter(|&(at, _)| text[..at].ends_with("PRI") && text[at..].starts_with("VATE KEY"));
-    text.starts_with("PuTTY-User-Key-File-")
-        || labels.any(|(at, _)| {
+    labels.any(|(at, _)| {
             let after = &text[at..text.floor_char_boundary(at + 300)];
             let is_armour =
                 after.starts_with("VATE KEY-----") || after.starts_with("VATE KEY BLOCK-----");

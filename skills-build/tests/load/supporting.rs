@@ -2,7 +2,7 @@
 
 use skills_build::Omission;
 
-use crate::{Library, assert_has, files, skill_file, utf16};
+use crate::{Library, assert_has, files, skill_file};
 
 /// Shaped like a key, but assembled here so that no scanner takes this file for one.
 fn key(line_end: &str) -> String {
@@ -22,6 +22,7 @@ fn secrets_and_litter_stay_out_with_their_reason() {
         ("id_ed25519", "", Omission::Secret),
         ("api.example.com.key", "", Omission::Secret),
         ("server.pem", "", Omission::Secret),
+        ("server.der", "", Omission::Secret),
         ("client_secret_12.json", "{}", Omission::Secret),
         ("credentials.json", "{}", Omission::Secret),
         ("deploy", &key("\n"), Omission::Secret),
@@ -215,8 +216,26 @@ fn names_that_only_resemble_a_secret_are_embedded() {
 
 #[test]
 fn a_private_key_stays_out_in_any_encoding() {
-    let library = Library::new();
-    library.write("a/wide.txt", utf16(&key("\r\n")));
-    library.write("a/latin.txt", [b"caf\xe9\n", key("\n").as_bytes()].concat());
-    assert_eq!(files(&library.skill("a").load(), "a"), [""; 0]);
+    let encodings: [fn(&str) -> Vec<u8>; 5] = [
+        |text| text.into(),
+        |text| text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        |text| text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        |text| text.chars().flat_map(|c| u32::from(c).to_le_bytes()).collect(),
+        |text| text.chars().flat_map(|c| u32::from(c).to_be_bytes()).collect(),
+    ];
+    let texts = [
+        key("\r\n"),
+        format!("服务器的密钥\n{}", key("\n")),
+        format!("PuTTY-User-Key-{}-3: ssh-ed25519", "File"),
+    ];
+    for encode in encodings {
+        let library = Library::new();
+        for (number, text) in texts.iter().enumerate() {
+            library.write(&format!("a/bare-{number}"), encode(text));
+            library.write(&format!("a/marked-{number}"), encode(&format!("\u{feff}{text}")));
+        }
+        library.write("a/latin.txt", [b"caf\xe9\n", key("\n").as_bytes()].concat());
+        library.write("a/guide.txt", encode("Never share a PRIVATE KEY."));
+        assert_eq!(files(&library.skill("a").load(), "a"), ["guide.txt"]);
+    }
 }
