@@ -52,6 +52,12 @@ impl Diagnostic {
         self
     }
 
+    /// Continues the message.
+    pub(crate) fn adding(mut self, words: &str) -> Self {
+        self.message = format!("{} {words}", self.message);
+        self
+    }
+
     pub(crate) fn with_help(mut self, help: impl AsRef<str>) -> Self {
         self.help = Some(printable(help.as_ref()));
         self

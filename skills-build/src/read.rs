@@ -176,7 +176,8 @@ impl Outcome {
                 .omissions()
                 .find(|(out, _)| tree::is_within(&path, out))
             {
-                let help = "remove the link, or see what `include` in skills.yaml can bring back";
+                let help =
+                    "remove the link, or see what `force-include` in skills.yaml can bring back";
                 source.warn(
                     span,
                     format!("the linked file `{path}` is not embedded: it is {reason}"),

@@ -149,14 +149,14 @@ fn holds_pem_key(text: &str) -> bool {
         .match_indices('V')
         .filter(|&(at, _)| text[..at].ends_with("PRI") && text[at..].starts_with("VATE KEY"));
     labels.any(|(at, _)| {
-            let after = &text[at..text.floor_char_boundary(at + 300)];
-            let is_armour =
-                after.starts_with("VATE KEY-----") || after.starts_with("VATE KEY BLOCK-----");
-            let body = after.split("-----").nth(1).unwrap_or_default();
-            is_armour
-                && (text.starts_with("-----BEGIN")
-                    || body
-                        .split(|c| !is_encoded(c))
-                        .any(|run| run.len() >= ENCODED_RUN))
-        })
+        let after = &text[at..text.floor_char_boundary(at + 300)];
+        let is_armour =
+            after.starts_with("VATE KEY-----") || after.starts_with("VATE KEY BLOCK-----");
+        let body = after.split("-----").nth(1).unwrap_or_default();
+        is_armour
+            && (text.starts_with("-----BEGIN")
+                || body
+                    .split(|c| !is_encoded(c))
+                    .any(|run| run.len() >= ENCODED_RUN))
+    })
 }

@@ -29,11 +29,6 @@ impl Gathering {
         }
     }
 
-    /// The skill's own file.
-    pub(super) fn path(&self) -> &str {
-        &self.found.file.path
-    }
-
     pub(super) fn add(&mut self, mut file: File) -> Result<(), Diagnostic> {
         file.path.drain(..self.prefix);
         self.bytes = self.bytes.saturating_add(file.stamp.length);

@@ -4,6 +4,7 @@ mod admit;
 mod folder;
 mod gathering;
 mod gitignore;
+mod include;
 mod listing;
 mod names;
 mod options;

@@ -11,9 +11,10 @@ use crate::yaml::{self, Mapping, Node, Value};
 use crate::{Diagnostic, limits};
 
 pub(super) const FILE_NAME: &str = "skills.yaml";
-const KEYS: [&str; 5] = [
+const KEYS: [&str; 6] = [
     "exclude",
     "include",
+    "force-include",
     "strict",
     "skip-invalid",
     "deny-warnings",
@@ -24,7 +25,10 @@ const MAX_BRACES: usize = 4;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Options {
     pub(super) exclude: Vec<Glob>,
+    /// Chooses among the skills, and says nothing about their files.
     pub(super) include: Vec<Glob>,
+    /// Names supporting files that would stay out.
+    pub(super) force_include: Vec<Glob>,
     pub(crate) strict: bool,
     pub(crate) skip_invalid: bool,
     pub(crate) deny_warnings: bool,
@@ -33,8 +37,15 @@ pub(crate) struct Options {
 #[derive(Clone, Debug)]
 pub(super) struct Glob {
     pub(super) pattern: Pattern,
-    /// What to say if it is in `include` and has no effect.
-    pub(super) unused: Diagnostic,
+    /// Quotes the glob and points at it.
+    place: Diagnostic,
+}
+
+impl Glob {
+    /// An error that the glob has no effect.
+    pub(super) fn unused(&self, fault: &str, help: &str) -> Diagnostic {
+        self.place.clone().adding(fault).with_help(help)
+    }
 }
 
 impl Options {
@@ -83,6 +94,7 @@ impl Options {
         Self {
             exclude: globs(source, mapping, "exclude"),
             include: globs(source, mapping, "include"),
+            force_include: globs(source, mapping, "force-include"),
             strict: flag(source, mapping, "strict") == Some(true),
             skip_invalid: flag(source, mapping, "skip-invalid") == Some(true),
             deny_warnings: flag(source, mapping, "deny-warnings") == Some(true),
@@ -143,14 +155,10 @@ fn glob(source: &mut Source<'_>, node: &Node) -> Option<Glob> {
         );
         return None;
     }
-    let unused = Diagnostic::error(
-        source.path,
-        format!("`{text}` matches no skill, and brings no file back"),
-    )
-    .with_help("correct it or remove it");
+    let place = Diagnostic::error(source.path, format!("`{text}`"));
     Some(Glob {
         pattern: Pattern::new(&text),
-        unused: unused.at(source.text, node.span.clone()),
+        place: place.at(source.text, node.span.clone()),
     })
 }
 

@@ -51,7 +51,7 @@ impl Walk<'_> {
         if configures_root(&path) {
             return Ok(());
         }
-        let scope = match self.admit(skill.path(), folder, entry, scope) {
+        let scope = match self.admit(folder, entry, scope) {
             Ok(scope) => scope,
             Err(reason) => {
                 skill.leave_out(&path, reason);

@@ -28,7 +28,7 @@ pub(crate) fn discover(
         seen,
         visited: HashSet::new(),
         pending: VecDeque::from([top]),
-        used_includes: HashSet::new(),
+        forced: HashSet::new(),
         tree: Tree::default(),
     };
     while let Some(folder) = walk.pending.pop_front() {
@@ -46,7 +46,8 @@ pub(super) struct Walk<'a> {
     pub(super) visited: HashSet<PathBuf>,
     /// Linked folders wait here, so that a folder is known by its own path if it has one.
     pending: VecDeque<Folder>,
-    pub(super) used_includes: HashSet<usize>,
+    /// The positions of the `force-include` globs that have brought something back.
+    pub(super) forced: HashSet<usize>,
     pub(super) tree: Tree,
 }
 
@@ -136,7 +137,8 @@ impl Walk<'_> {
     }
 
     fn finish(mut self) -> Result<Tree, Diagnostic> {
-        self.apply_includes()?;
+        self.choose_skills()?;
+        self.warn_of_unforced();
         // The index would refuse these too, but only after every file had been read.
         let bytes: u64 = self.tree.skills.iter().map(Found::bytes).sum();
         let refusal = if self.tree.skills.len() > limits::SKILLS {

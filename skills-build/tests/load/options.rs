@@ -37,9 +37,9 @@ fn a_misspelt_include_lets_nothing_in() {
 }
 
 #[test]
-fn include_brings_back_only_the_files_that_it_names_and_never_a_secret() {
+fn force_include_brings_back_only_the_files_that_it_names_and_never_a_secret() {
     let library = library(
-        "exclude: ['*.png']\ninclude: ['**', .env.example, c/.config/a.toml, c/built/**, .env]",
+        "exclude: ['*.png']\nforce-include: ['**', '*.toml', .env.example, c/.config/a.toml, c/built/**, .env]",
     );
     library.write("c/.gitignore", "built\nlocal.txt");
     for file in [
@@ -58,6 +58,26 @@ fn include_brings_back_only_the_files_that_it_names_and_never_a_secret() {
         files(&library.load(), "c"),
         [".config/a.toml", ".env.example", "built/a.js"]
     );
+}
+
+#[test]
+fn choosing_skills_never_embeds_a_file_that_is_left_out() {
+    for glob in ["**", ".*", "*.pem", "c/*.txt", "c/.config/**", "token.json"] {
+        let library = library(&format!("include: [c, '{glob}']"));
+        library.write("c/.gitignore", "local.txt");
+        for file in [".notes", "a.pem", "local.txt", ".config/a", "token.json"] {
+            library.write(&format!("c/{file}"), "");
+        }
+        assert_eq!(files(&library.load(), "c"), [""; 0], "{glob}");
+    }
+}
+
+#[test]
+fn force_include_chooses_no_skill_and_says_when_it_does_nothing() {
+    let library = library("force-include: [c, .env]");
+    library.write("c/.env", "");
+    assert_eq!(names(&library.load()), ["a", "b", "c"]);
+    assert_has(&library.warnings(), "1:20: `.env` brings no file back");
 }
 
 #[test]

@@ -155,7 +155,7 @@ fn ignoring_the_skills_lifts_no_other_rule() {
 }
 
 #[test]
-fn a_suspect_name_stays_out_with_a_warning_until_include_spells_it() {
+fn a_suspect_name_stays_out_with_a_warning_until_force_include_spells_it() {
     for path in [
         "secrets.prod.yaml",
         "credentials (1).json",
@@ -186,11 +186,11 @@ fn a_suspect_name_stays_out_with_a_warning_until_include_spells_it() {
             "is not embedded: it is a key or a credential file",
         );
 
-        library.write("skills.yaml", "include: [a, '*.json', '*.txt']");
+        library.write("skills.yaml", "force-include: [a, '*.json', '*.txt']");
         assert_eq!(files(&library.load(), "a"), [""; 0], "{path}");
 
         let named = path.trim_end_matches("/guide.md");
-        library.write("skills.yaml", format!("include: ['a/{named}']"));
+        library.write("skills.yaml", format!("force-include: ['a/{named}']"));
         assert_eq!(files(&library.load(), "a"), [path]);
     }
 }
@@ -220,8 +220,16 @@ fn a_private_key_stays_out_in_any_encoding() {
         |text| text.into(),
         |text| text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         |text| text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        |text| text.chars().flat_map(|c| u32::from(c).to_le_bytes()).collect(),
-        |text| text.chars().flat_map(|c| u32::from(c).to_be_bytes()).collect(),
+        |text| {
+            text.chars()
+                .flat_map(|c| u32::from(c).to_le_bytes())
+                .collect()
+        },
+        |text| {
+            text.chars()
+                .flat_map(|c| u32::from(c).to_be_bytes())
+                .collect()
+        },
     ];
     let texts = [
         key("\r\n"),
@@ -232,7 +240,10 @@ fn a_private_key_stays_out_in_any_encoding() {
         let library = Library::new();
         for (number, text) in texts.iter().enumerate() {
             library.write(&format!("a/bare-{number}"), encode(text));
-            library.write(&format!("a/marked-{number}"), encode(&format!("\u{feff}{text}")));
+            library.write(
+                &format!("a/marked-{number}"),
+                encode(&format!("\u{feff}{text}")),
+            );
         }
         library.write("a/latin.txt", [b"caf\xe9\n", key("\n").as_bytes()].concat());
         library.write("a/guide.txt", encode("Never share a PRIVATE KEY."));

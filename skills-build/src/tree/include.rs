@@ -1,0 +1,42 @@
+//! The end of a walk: the skills that `include` chooses, and the globs that had no effect.
+
+use super::Found;
+use super::options::Glob;
+use super::walk::Walk;
+use crate::{Diagnostic, Omission};
+
+impl Walk<'_> {
+    /// Keeps only the skills that `include` matches, if there is an `include`.
+    pub(super) fn choose_skills(&mut self) -> Result<(), Diagnostic> {
+        let globs = &self.options.include;
+        let covers = |glob: &Glob, skill: &Found| glob.pattern.covers(&skill.file.path);
+        let help = "correct it or remove it; a supporting file goes under `force-include`";
+        let mut unused: Vec<_> = globs
+            .iter()
+            .filter(|glob| !self.tree.skills.iter().any(|skill| covers(glob, skill)))
+            .map(|glob| glob.unused("matches no skill", help))
+            .collect();
+        if unused.len() == globs.len() {
+            return unused.pop().map_or(Ok(()), Err);
+        }
+        let is_out = |skill: &mut Found| !globs.iter().any(|glob| covers(glob, skill));
+        for skill in Vec::from_iter(self.tree.skills.extract_if(.., is_out)) {
+            self.leave_out(&skill.file.path, Omission::Excluded);
+        }
+        unused.iter_mut().for_each(Diagnostic::allow);
+        self.tree.diagnostics.append(&mut unused);
+        Ok(())
+    }
+
+    pub(super) fn warn_of_unforced(&mut self) {
+        for (position, glob) in self.options.force_include.iter().enumerate() {
+            if !self.forced.contains(&position) {
+                let help = "spell out a file that `skills check --files` shows as left out; \
+                            a private key or a credential store always stays out";
+                let mut unused = glob.unused("brings no file back", help);
+                unused.allow();
+                self.tree.diagnostics.push(unused);
+            }
+        }
+    }
+}
