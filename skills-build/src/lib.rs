@@ -18,6 +18,7 @@ mod read;
 mod roots;
 mod routing;
 mod secrets;
+mod settling;
 mod shelf;
 mod source;
 mod suggest;

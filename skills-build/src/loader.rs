@@ -1,15 +1,19 @@
 //! Directories in, an index or diagnostics out.
 
-use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::{fmt, thread};
 
 use skills_core::{Compiler, Index};
 
 use crate::library::{self, Report};
+use crate::settling::{self, Settling};
 use crate::shelf::{Policy, Served, Shelf};
 use crate::tree::{Root, Seen};
-use crate::{Error, IntoRoots, Loaded, roots, routing};
+use crate::{Diagnostic, Error, IntoRoots, Loaded, roots, routing};
+
+/// How often one reload waits for rule files to rest, before it leaves them to the next.
+const MAX_WAITS: usize = 3;
 
 /// Loads a library from one or more roots, and loads it again at the cost of what has changed.
 ///
@@ -26,8 +30,8 @@ pub struct Loader {
     policy: Policy,
     allow_empty: bool,
     compiler: Compiler,
-    /// `None` until the first load.
-    seen: Option<Seen>,
+    seen: Seen,
+    settling: Settling,
 }
 
 impl Loader {
@@ -40,7 +44,8 @@ impl Loader {
             policy: Policy::default(),
             allow_empty: false,
             compiler: Compiler::default(),
-            seen: None,
+            seen: Seen::pending(),
+            settling: Settling::default(),
         }
     }
 
@@ -110,6 +115,7 @@ impl Loader {
     /// With every problem found, if a root is missing, a skill is invalid or there is no skill.
     pub fn load(&mut self) -> Result<Loaded, Error> {
         let (served, mut report) = self.refresh(self.policy);
+        self.settling.trust(&self.seen.rule_files);
         let is_empty = served.iter().all(Served::is_empty) && !self.allow_empty;
         if !report.has_failed && (is_empty || self.shelves.is_empty()) {
             report.fail(library::empty(&self.given_roots()));
@@ -147,46 +153,73 @@ impl Loader {
 
     /// Applies every valid change. An invalid skill, or a root that has gone, keeps its last good
     /// version, and the error is among the diagnostics.
+    ///
+    /// If a `.gitignore` or a `skills.yaml` has changed and the library would gain by the reload,
+    /// this first waits until that file has rested for half a second: it may be half saved.
     pub fn reload(&mut self) -> Loaded {
-        let (served, mut report) = self.refresh(Policy {
-            keep_last_good: true,
-            ..self.policy
-        });
-        let index = self.serve(served, &mut report).or_else(|| {
-            let last_good = self
-                .shelves
-                .iter()
-                .map(|shelf| shelf.served.clone())
-                .collect();
-            self.serve(last_good, &mut Report::default())
-        });
+        let (served, mut report) = self.refresh_settled();
+        let index = self
+            .serve(served, &mut report)
+            .or_else(|| self.serve(self.last_good(), &mut Report::default()));
         report.into_loaded(index.expect("the last good versions have compiled before"))
     }
 
     /// Whether anything may have changed since the last load or reload. It reads no file and lists
     /// no folder, so it suits polling.
     pub fn is_stale(&self) -> bool {
-        self.seen.as_ref().is_none_or(Seen::is_stale)
+        self.seen.is_stale()
     }
 
     /// What to watch, as of the last load, even one that failed: the roots that exist, the targets
     /// of links that leave them, and git's ignore files above them. None is inside another.
     pub fn inputs(&self) -> Vec<PathBuf> {
-        self.seen
-            .as_ref()
-            .map(|seen| seen.inputs(&self.roots()))
-            .unwrap_or_default()
+        self.seen.inputs(&self.roots())
     }
 
     fn refresh(&mut self, policy: Policy) -> (Vec<Served>, Report) {
-        let seen = self.seen.insert(Seen::default());
+        self.seen = Seen::default();
         let mut report = Report::default();
         let served = self
             .shelves
             .iter_mut()
-            .map(|shelf| shelf.refresh(policy, seen, &mut report))
+            .map(|shelf| shelf.refresh(policy, &mut self.seen, &mut report))
             .collect();
         (served, report)
+    }
+
+    /// Refreshes for a reload, and admits nothing by rules that may be half saved.
+    fn refresh_settled(&mut self) -> (Vec<Served>, Report) {
+        let policy = Policy {
+            keep_last_good: true,
+            ..self.policy
+        };
+        let mut waits = 0;
+        loop {
+            let options = Vec::from_iter(self.shelves.iter().map(|shelf| shelf.options.clone()));
+            let (served, mut report) = self.refresh(policy);
+            let time_left = self.settling.time_left(&self.seen.rule_files);
+            let gains = |(shelf, new): (&Shelf, _)| settling::admits_more(&shelf.served, new);
+            if time_left.is_zero() || !self.shelves.iter().zip(&served).any(gains) {
+                return (served, report);
+            }
+            for (shelf, options) in self.shelves.iter_mut().zip(options) {
+                shelf.options = options;
+            }
+            if waits == MAX_WAITS {
+                let message = "a `.gitignore` or a `skills.yaml` keeps changing, so edits wait";
+                let root = &self.shelves[0].root.given;
+                report.diagnostics.push(Diagnostic::warning(root, message));
+                self.seen.is_pending = true;
+                return (self.last_good(), report);
+            }
+            waits += 1;
+            thread::sleep(time_left);
+        }
+    }
+
+    fn last_good(&self) -> Vec<Served> {
+        let shelves = self.shelves.iter();
+        shelves.map(|shelf| shelf.served.clone()).collect()
     }
 
     /// Compiles `served`, and if that succeeds makes it the last good version.

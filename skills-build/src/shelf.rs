@@ -27,7 +27,8 @@ pub(crate) struct Shelf {
     pub(crate) root: Root,
     /// The last good version of each skill, those that another root shadows included.
     pub(crate) served: Served,
-    options: Option<Options>,
+    /// The last good ones.
+    pub(crate) options: Option<Options>,
     outcomes: BTreeMap<String, Outcome>,
 }
 

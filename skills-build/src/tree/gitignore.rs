@@ -84,6 +84,7 @@ impl Ignores {
             base: with_slashes(base),
             patterns: text.lines().filter_map(rule).collect(),
         }));
+        seen.rule_files.insert(file.to_owned(), text);
         Ok(())
     }
 

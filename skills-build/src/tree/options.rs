@@ -60,6 +60,7 @@ impl Options {
             return misnamed(root).map_or_else(|| Ok(Self::default()), |error| Err(vec![error]));
         }
         let text = read_inside(&root.path, &path, &shown).map_err(|error| vec![error])?;
+        seen.rule_files.insert(path, text.clone());
         // An editor empties a file before it writes it.
         let has_globs = |old: &Self| !old.exclude.is_empty() || !old.include.is_empty();
         if text.trim().is_empty() && in_use.is_some_and(has_globs) {

@@ -6,6 +6,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
+use crate::settling::RuleFiles;
+
 /// Longer than a tick of the clock that dates files.
 const TICK: Duration = Duration::from_millis(50);
 /// The same, on a file system that keeps only whole seconds, or even ones.
@@ -88,9 +90,20 @@ pub(crate) struct Seen {
     stamps: Vec<(PathBuf, Option<Stamp>)>,
     /// Roots, and what is read outside them.
     pub(super) inputs: BTreeSet<PathBuf>,
+    pub(crate) rule_files: RuleFiles,
+    /// Whether the files have yet to be served, changed or not.
+    pub(crate) is_pending: bool,
 }
 
 impl Seen {
+    /// Before the first load.
+    pub(crate) fn pending() -> Self {
+        Self {
+            is_pending: true,
+            ..Self::default()
+        }
+    }
+
     /// The metadata behind `path`, which is remembered even if there is none.
     pub(crate) fn stat(&mut self, path: &Path) -> io::Result<Metadata> {
         let metadata = path.metadata();
@@ -110,8 +123,10 @@ impl Seen {
     }
 
     pub(crate) fn is_stale(&self) -> bool {
-        self.stamps
-            .iter()
-            .any(|(path, stamp)| path.metadata().ok().as_ref().map(Stamp::of) != *stamp)
+        self.is_pending
+            || self
+                .stamps
+                .iter()
+                .any(|(path, stamp)| path.metadata().ok().as_ref().map(Stamp::of) != *stamp)
     }
 }

@@ -5,7 +5,7 @@ use std::{fs, thread};
 
 use skills_build::{Loaded, Loader};
 
-use crate::{Library, assert_has, names, skill_file, summaries};
+use crate::{Library, assert_has, files, names, skill_file, summaries};
 
 /// Reloads until every file is old enough for its metadata to vouch for it.
 pub(crate) fn settle(loader: &mut Loader) {
@@ -113,6 +113,68 @@ fn emptied_options_are_half_saved_but_deleted_ones_are_gone() {
 
     fs::remove_file(library.path("skills.yaml")).unwrap();
     assert_eq!(names(&loader.reload()), ["a", "b"]);
+}
+
+/// The files of the skill `a`, after a reload that starts while `rule_file` is as `half` leaves it.
+fn files_after_slow_save(rule_file: &str, rules: &str, half: Option<&str>) -> Vec<String> {
+    let library = Library::new();
+    library.skill("a").write("a/local.txt", "");
+    let mut loader = library.write(rule_file, rules).loader();
+    loader.load().unwrap();
+    match half {
+        Some(half) => _ = library.write(rule_file, half),
+        None => fs::remove_file(library.path(rule_file)).unwrap(),
+    }
+    library.write("a/new.txt", "");
+    let loaded = thread::scope(|scope| {
+        let reload = scope.spawn(|| loader.reload());
+        thread::sleep(Duration::from_millis(50));
+        library.write(rule_file, rules);
+        reload.join().unwrap()
+    });
+    files(&loaded, "a").into_iter().map(String::from).collect()
+}
+
+#[test]
+fn rules_that_are_caught_half_saved_admit_nothing() {
+    for (rule_file, rules, half) in [
+        ("a/.gitignore", "local.txt", Some("")),
+        ("a/.gitignore", "local.txt", None),
+        ("../.gitignore", "*.log\nlocal.txt", Some("*.log\n")),
+        (
+            "skills.yaml",
+            "exclude:\n- b\n- local.txt",
+            Some("exclude:\n- b\n"),
+        ),
+        ("skills.yaml", "exclude: local.txt", None),
+    ] {
+        let files = files_after_slow_save(rule_file, rules, half);
+        assert_eq!(files, ["new.txt"], "{rule_file} as {half:?}");
+    }
+}
+
+#[test]
+fn a_rule_is_lifted_once_its_file_has_rested() {
+    let library = Library::new();
+    library.skill("a").write("a/local.txt", "");
+    let mut loader = library.write("a/.gitignore", "local.txt").loader();
+    loader.load().unwrap();
+
+    library.write("a/.gitignore", "");
+    let restless = thread::scope(|scope| {
+        let reload = scope.spawn(|| loader.reload());
+        let mut comment = String::new();
+        while !reload.is_finished() {
+            comment.push('#');
+            library.write("a/.gitignore", &comment);
+            thread::sleep(Duration::from_millis(10));
+        }
+        reload.join().unwrap()
+    });
+    assert_eq!(files(&restless, "a"), [""; 0]);
+    assert_has(&summaries(&restless.diagnostics), "keeps changing");
+    assert!(loader.is_stale());
+    assert_eq!(files(&loader.reload(), "a"), ["local.txt"]);
 }
 
 #[test]

@@ -92,7 +92,8 @@ impl Skills {
 
     /// Reads the files that have changed, now, for this handle and all its clones, and returns
     /// the [diagnostics](Self::diagnostics). A skill whose file has become invalid keeps its last
-    /// good version.
+    /// good version. After a change to a `.gitignore` or a `skills.yaml`, it may
+    /// [wait](Loader::reload) for that file to rest.
     pub fn reload(&self) -> Vec<Diagnostic> {
         self.library.reload();
         self.diagnostics()
