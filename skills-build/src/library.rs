@@ -92,7 +92,7 @@ pub(crate) fn one_per_name(
     skills.map(|skill| (skill.path.clone(), skill)).collect()
 }
 
-fn same_name(root: &Root, skill: &Definition, owner: &Definition) -> Diagnostic {
+pub(crate) fn same_name(root: &Root, skill: &Definition, owner: &Definition) -> Diagnostic {
     let message = format!(
         "the name `{}` is already taken by `{}`",
         skill.name,

@@ -9,7 +9,7 @@ use skills_core::{Compiler, Index};
 use crate::library::{self, Report};
 use crate::settling::{self, Settling};
 use crate::shelf::{Policy, Served, Shelf};
-use crate::tree::{Root, Seen};
+use crate::tree::{Draft, Root, Seen};
 use crate::{Diagnostic, Error, IntoRoots, Loaded, roots, routing};
 
 /// How often one reload waits for rule files to rest, before it leaves them to the next.
@@ -162,6 +162,24 @@ impl Loader {
             .serve(served, &mut report)
             .or_else(|| self.serve(self.last_good(), &mut Report::default()));
         report.into_loaded(index.expect("the last good versions have compiled before"))
+    }
+
+    /// Says whether a reload would serve a skill's file that held `bytes`, without writing it.
+    ///
+    /// `root` is a position in [`roots`](Self::roots), and `path` starts there, joined by `/`. The
+    /// root's options are those of the last load or reload.
+    ///
+    /// # Errors
+    ///
+    /// If the file is invalid under the root's options, is where no skill is loaded from, or has
+    /// the name of another skill in that root.
+    ///
+    /// # Panics
+    ///
+    /// If there is no such root.
+    pub fn vet(&self, root: usize, path: &str, bytes: &[u8]) -> Result<(), Error> {
+        let verdict = self.shelves[root].vet(Draft { path, bytes }, self.policy);
+        verdict.map_err(Error::new)
     }
 
     /// Whether anything may have changed since the last load or reload. It reads no file and lists

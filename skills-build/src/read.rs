@@ -23,7 +23,7 @@ pub(crate) struct Outcome {
     pub(crate) found: Found,
     strict: bool,
     /// `None` if there are errors.
-    pub(crate) definition: Option<Arc<Definition>>,
+    definition: Option<Arc<Definition>>,
     pub(crate) diagnostics: Vec<Diagnostic>,
     /// The supporting files that turned out to be private keys.
     keys: Vec<String>,
@@ -39,7 +39,7 @@ pub(crate) fn all(root: &Root, skills: Vec<Found>, strict: bool) -> Vec<Outcome>
     let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
     let work = || {
         std::iter::from_fn(next)
-            .map(|found| Outcome::read(root, found, strict))
+            .map(|found| Outcome::read(root, found, strict, None))
             .collect::<Vec<_>>()
     };
     thread::scope(|scope| {
@@ -60,7 +60,8 @@ pub(crate) fn all(root: &Root, skills: Vec<Found>, strict: bool) -> Vec<Outcome>
 }
 
 impl Outcome {
-    fn read(root: &Root, found: Found, strict: bool) -> Self {
+    /// A `draft` stands in for what the skill's own file holds.
+    pub(crate) fn read(root: &Root, found: Found, strict: bool, draft: Option<&[u8]>) -> Self {
         let diagnostics = Vec::from_iter(found.fault.clone());
         let mut outcome = Self {
             found,
@@ -71,7 +72,7 @@ impl Outcome {
         };
         let shown = root.shown(&outcome.found.file.path);
         let files = outcome.supporting_files(&shown);
-        let Some(definition) = outcome.parse(&shown, &files) else {
+        let Some(definition) = outcome.parse(&shown, &files, draft) else {
             return outcome;
         };
         let definition = Definition {
@@ -84,6 +85,12 @@ impl Outcome {
             outcome.definition = Some(Arc::new(definition));
         }
         outcome
+    }
+
+    /// The skill, unless it has errors, or warnings that are denied.
+    pub(crate) fn valid(&self, deny_warnings: bool) -> Option<Arc<Definition>> {
+        let is_denied = deny_warnings && !self.diagnostics.is_empty();
+        self.definition.clone().filter(|_| !is_denied)
     }
 
     /// Whether reading `found` would come to the same. A failure may have been the disk's and not
@@ -109,12 +116,17 @@ impl Outcome {
         by_name.chain(self.keys.iter().map(|path| (&**path, Omission::Secret)))
     }
 
-    fn parse(&mut self, shown: &Path, files: &[SupportingFile]) -> Option<Definition> {
-        let bytes = self.bytes(
-            &self.found.file.real.clone(),
-            shown,
-            limits::SKILL_FILE_BYTES,
-        )?;
+    fn parse(
+        &mut self,
+        shown: &Path,
+        files: &[SupportingFile],
+        draft: Option<&[u8]>,
+    ) -> Option<Definition> {
+        let real = self.found.file.real.clone();
+        let bytes = match draft {
+            Some(bytes) => bytes.to_vec(),
+            None => self.bytes(&real, shown, limits::SKILL_FILE_BYTES)?,
+        };
         let json = files
             .iter()
             .find(|file| file.path.eq_ignore_ascii_case("skill.json"));

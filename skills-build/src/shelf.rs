@@ -9,7 +9,7 @@ use skills_core::Definition;
 use crate::Diagnostic;
 use crate::library::{self, Report};
 use crate::read::{self, Outcome};
-use crate::tree::{self, Found, Options, Root, Seen, Tree};
+use crate::tree::{self, Draft, Found, Options, Root, Seen, Tree};
 
 /// Skills by their path from the root.
 pub(crate) type Served = BTreeMap<String, Arc<Definition>>;
@@ -57,8 +57,7 @@ impl Shelf {
         // With no good options yet the walk still finds what to watch and report, but the skills
         // that it finds may be meant to be excluded.
         let options = self.options.clone().unwrap_or_default();
-        let was_skill = |path: &str| self.served.contains_key(path);
-        let served = match tree::discover(&self.root, &options, &was_skill, seen) {
+        let served = match self.discover(&options, None, seen) {
             Ok(tree) => Some(self.stock(tree, &options, policy, report)),
             Err(error) => {
                 report.fail([error]);
@@ -68,6 +67,53 @@ impl Shelf {
         served
             .filter(|_| self.options.is_some())
             .unwrap_or_else(|| self.served.clone())
+    }
+
+    /// Why a refresh would not serve `draft`, if it were on the disk.
+    pub(crate) fn vet(&self, draft: Draft<'_>, policy: Policy) -> Result<(), Vec<Diagnostic>> {
+        let shown = self.root.shown(draft.path);
+        let refusal = |message: &str| vec![Diagnostic::error(&shown, message)];
+        let options = self.options.as_ref();
+        let options = options.ok_or_else(|| refusal("the root has no valid options"))?;
+        let tree = self.discover(options, Some(draft), &mut Seen::default());
+        let tree = tree.map_err(|error| vec![error])?;
+        let mut skills = tree.skills.into_iter();
+        let Some(found) = skills.find(|found| found.file.path == draft.path) else {
+            let place = tree
+                .left_out
+                .iter()
+                .find(|out| shown.starts_with(&out.path));
+            let reason = place.map(|place| format!(" ({})", place.reason));
+            let reason = reason.unwrap_or_default();
+            return Err(refusal(&format!(
+                "skills are not loaded from that place{reason}"
+            )));
+        };
+        let strict = policy.strict || options.strict;
+        let outcome = Outcome::read(&self.root, found, strict, Some(draft.bytes));
+        let Some(skill) = outcome.valid(options.deny_warnings) else {
+            let mut report = Report::default();
+            self.report(outcome.diagnostics, policy, &mut report);
+            return Err(report.diagnostics);
+        };
+        let mut others = self
+            .served
+            .values()
+            .filter(|other| other.path != skill.path);
+        match others.find(|other| other.name == skill.name) {
+            Some(owner) => Err(vec![library::same_name(&self.root, &skill, owner)]),
+            None => Ok(()),
+        }
+    }
+
+    fn discover(
+        &self,
+        options: &Options,
+        draft: Option<Draft<'_>>,
+        seen: &mut Seen,
+    ) -> Result<Tree, Diagnostic> {
+        let was_skill = |path: &str| self.served.contains_key(path);
+        tree::discover(&self.root, options, &was_skill, draft, seen)
     }
 
     fn stock(
@@ -82,8 +128,7 @@ impl Shelf {
         for (path, outcome) in &self.outcomes {
             tree.diagnostics.extend_from_slice(&outcome.diagnostics);
             tree.left_out.extend(outcome.left_out(&self.root));
-            let is_denied = options.deny_warnings && !outcome.diagnostics.is_empty();
-            if let Some(skill) = outcome.definition.clone().filter(|_| !is_denied) {
+            if let Some(skill) = outcome.valid(options.deny_warnings) {
                 valid.insert(path.clone(), skill);
             }
         }

@@ -1,5 +1,6 @@
 //! The entries of one folder.
 
+use std::ffi::OsStr;
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -51,29 +52,29 @@ pub(super) fn list(folder: &Path) -> io::Result<Vec<Entry>> {
 }
 
 fn plain(folder: &Path) -> io::Result<Vec<Entry>> {
-    fs::read_dir(folder)?
-        .map(|entry| Entry::new(&entry?))
-        .collect()
-}
-
-impl Entry {
-    fn new(entry: &fs::DirEntry) -> io::Result<Self> {
-        let name = entry.file_name();
+    let entry = |entry: fs::DirEntry| {
         let kind = match entry.file_type()? {
-            // The model reads names too.
-            _ if name.to_str().is_none_or(hidden::is_in) => Kind::Special,
             kind if kind.is_file() => Kind::File,
             kind if kind.is_dir() => Kind::Folder,
             kind if kind.is_symlink() => Kind::Link,
             _ => Kind::Special,
         };
+        Ok(Entry::new(&entry.file_name(), entry.path(), kind))
+    };
+    fs::read_dir(folder)?.map(|found| entry(found?)).collect()
+}
+
+impl Entry {
+    pub(super) fn new(name: &OsStr, real: PathBuf, kind: Kind) -> Self {
+        // The model reads names too.
+        let is_legible = name.to_str().is_some_and(|name| !hidden::is_in(name));
         let name = name.to_string_lossy().into_owned();
-        Ok(Self {
+        Self {
             lower_name: name.to_ascii_lowercase(),
             name,
-            real: entry.path(),
-            kind,
-        })
+            real,
+            kind: if is_legible { kind } else { Kind::Special },
+        }
     }
 }
 

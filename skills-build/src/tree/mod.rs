@@ -1,6 +1,7 @@
 //! Finds the skills under a root and the files that go with each, reading as little as it can.
 
 mod admit;
+mod draft;
 mod folder;
 mod gathering;
 mod gitignore;
@@ -17,6 +18,7 @@ mod walk;
 
 use std::path::PathBuf;
 
+pub(crate) use draft::Draft;
 pub(crate) use options::Options;
 pub(crate) use root::Root;
 pub(crate) use stamp::{Seen, Stamp};

@@ -110,7 +110,7 @@ fn misnamed(root: &Root) -> Option<Diagnostic> {
         Diagnostic::error(root.shown(name), "the options file has the wrong extension")
             .with_help("rename it to `skills.yaml`")
     };
-    root.path.join(name).exists().then(error)
+    root.path.join(name).is_file().then(error)
 }
 
 fn read_inside(root: &Path, path: &Path, shown: &Path) -> Result<String, Diagnostic> {

@@ -34,6 +34,15 @@ impl Stamp {
             is_recent,
         }
     }
+
+    pub(super) fn unwritten(length: u64) -> Self {
+        Self {
+            length,
+            modified: None,
+            identity: Identity::default(),
+            is_recent: true,
+        }
+    }
 }
 
 /// Like NaN, a recent stamp equals nothing: it cannot vouch for the content.
@@ -55,7 +64,7 @@ fn is_recent(time: SystemTime) -> bool {
 }
 
 /// What tells a file from a replacement with the same size and date.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 struct Identity {
     inode: (u64, u64),
     changed: Option<SystemTime>,

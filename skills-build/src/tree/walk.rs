@@ -9,7 +9,7 @@ use skills_core::TooLarge;
 use super::folder::Folder;
 use super::gitignore::Ignores;
 use super::listing::{self, Entry, Kind};
-use super::{File, Found, Options, Root, Seen, Stamp, Tree, names};
+use super::{Draft, File, Found, Options, Root, Seen, Stamp, Tree, names};
 use crate::{Diagnostic, LeftOut, Omission, library, limits, source};
 
 /// Walks `root`. `was_skill` says whether a path held a valid skill at the last load.
@@ -17,6 +17,7 @@ pub(crate) fn discover(
     root: &Root,
     options: &Options,
     was_skill: &dyn Fn(&str) -> bool,
+    draft: Option<Draft<'_>>,
     seen: &mut Seen,
 ) -> Result<Tree, Diagnostic> {
     let top = Folder::top(root, seen)?;
@@ -25,6 +26,7 @@ pub(crate) fn discover(
         real_root: top.real.clone(),
         options,
         was_skill,
+        draft,
         seen,
         visited: HashSet::new(),
         pending: VecDeque::from([top]),
@@ -42,6 +44,7 @@ pub(super) struct Walk<'a> {
     real_root: PathBuf,
     pub(super) options: &'a Options,
     pub(super) was_skill: &'a dyn Fn(&str) -> bool,
+    draft: Option<Draft<'a>>,
     pub(super) seen: &'a mut Seen,
     pub(super) visited: HashSet<PathBuf>,
     /// Linked folders wait here, so that a folder is known by its own path if it has one.
@@ -63,10 +66,13 @@ impl Walk<'_> {
                 "flatten the folders, or list this one under `exclude` in skills.yaml",
             ));
         }
-        let listed = self
+        let mut listed = self
             .seen
             .stat(&folder.real)
             .and_then(|_| listing::list(&folder.real));
+        if let Some(draft) = self.draft {
+            listed = draft.add_to(folder, listed);
+        }
         let entries = listed.map_err(|error| self.unreadable(&folder.path, &error))?;
         let is_marker = |entry: &Entry| names::marks_foreign_folder(&entry.lower_name);
         if folder.depth > 0
@@ -81,14 +87,14 @@ impl Walk<'_> {
     }
 
     pub(super) fn file(&mut self, path: String, real: &Path) -> Result<File, Diagnostic> {
-        let metadata = self
-            .seen
-            .stat(real)
-            .map_err(|error| self.unreadable(&path, &error))?;
+        let stamp = match self.draft.filter(|draft| draft.path == path) {
+            Some(draft) => Ok(Stamp::unwritten(draft.bytes.len() as u64)),
+            None => self.seen.stat(real).map(|metadata| Stamp::of(&metadata)),
+        };
         Ok(File {
+            stamp: stamp.map_err(|error| self.unreadable(&path, &error))?,
             path,
             real: real.to_owned(),
-            stamp: Stamp::of(&metadata),
         })
     }
 

@@ -166,8 +166,9 @@ fn read(path: &str, folder: &str, bytes: &[u8]) -> Result<Definition, Vec<Diagno
     skill.ok_or(diagnostics)
 }
 
-/// Adds what the loaded skill has from a `skill.json`.
+/// Adds the loaded skill's root, and what it has from a `skill.json`.
 fn in_context(mut alone: Definition, loaded: Skill<'_>) -> Definition {
+    alone.root = loaded.root();
     if alone.format == Format::Folder {
         let keys = fields::frontmatter(&alone);
         if keys["name"].is_null() {

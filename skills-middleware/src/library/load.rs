@@ -99,6 +99,13 @@ impl Skills {
         self.diagnostics()
     }
 
+    /// [`Loader::vet`], for a library that has [roots](Self::roots).
+    #[cfg(feature = "tools")]
+    pub(crate) fn vet(&self, root: usize, path: &str, bytes: &[u8]) -> Result<(), Error> {
+        let source = self.library.source.as_ref();
+        source.map_or(Ok(()), |source| lock(&source.loader).vet(root, path, bytes))
+    }
+
     /// Calls `listener` after each reload that changes the library. A listener that holds a clone
     /// of this handle keeps the library alive.
     pub fn on_reload(&self, listener: impl Fn() + Send + Sync + 'static) {

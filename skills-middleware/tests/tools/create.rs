@@ -184,7 +184,7 @@ fn a_tenant_cannot_tag_its_way_into_another_view() {
 }
 
 #[test]
-fn a_strict_root_takes_back_what_it_does_not_accept() {
+fn a_strict_root_refuses_what_it_would_not_load() {
     let library = Library::new();
     library.write("../strict/skills.yaml", "strict: true");
     let loader = Loader::new(library.root().join("../strict")).allow_empty(true);
@@ -201,6 +201,69 @@ fn a_strict_root_takes_back_what_it_does_not_accept() {
     assert!(
         error["message"].as_str().unwrap().contains("tags"),
         "{error}"
+    );
+}
+
+#[test]
+fn a_root_s_other_rules_refuse_a_write_before_it_starts() {
+    let deep = ["a"; 33].join("/");
+    for (options, changes, reason) in [
+        (
+            "exclude: drafts",
+            json!({"subfolder": "new/drafts"}),
+            "excluded",
+        ),
+        (
+            "exclude: '*.skill.md'",
+            json!({"format": "sections"}),
+            "excluded",
+        ),
+        ("include: office", json!({}), "excluded"),
+        (
+            "deny-warnings: true\nskip-invalid: true",
+            json!({"instructions": "See [it](gone.md)."}),
+            "gone.md",
+        ),
+        (
+            "# none",
+            json!({"subfolder": "office/conda-meta"}),
+            "a cache",
+        ),
+        ("# none", json!({"subfolder": deep}), "that place"),
+        ("# none", json!({"name": "cases.jsonl"}), "that place"),
+    ] {
+        let library = Library::new();
+        library.write("skills.yaml", options);
+        let error = library.refuses(
+            &library.tools(),
+            "create_skill",
+            tea(changes),
+            "invalid_skill",
+        );
+        assert!(
+            error["message"].as_str().unwrap().contains(reason),
+            "{error}"
+        );
+    }
+}
+
+#[test]
+fn an_update_is_judged_by_the_rules_of_its_own_root() {
+    let library = Library::new();
+    library.write("../strict/skills.yaml", "strict: true");
+    library.write(
+        "../strict/tea/SKILL.md",
+        "---\nname: tea\ndescription: Tea.\n---\nBrew.",
+    );
+    let skills = Skills::load([library.root(), library.root().join("../strict")]).unwrap();
+    let tools = writing(skills);
+    let tagging = |name| json!({"name": name, "add_tags": ["a"]});
+    library.refuses(&tools, "update_skill", tagging("tea"), "invalid_skill");
+    ok(&tools, "update_skill", tagging("pdf-forms"));
+    ok(
+        &tools,
+        "update_skill",
+        json!({"name": "tea", "instructions": "Steep."}),
     );
 }
 

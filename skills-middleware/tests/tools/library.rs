@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use serde_json::Value;
 use skills_middleware::Skills;
@@ -96,7 +97,7 @@ impl Library {
         writing(self.skills())
     }
 
-    /// Checks that a call fails with `code` and changes nothing on disk. Returns the error.
+    /// Checks that a call fails with `code` and never touches the disk. Returns the error.
     #[track_caller]
     pub(crate) fn refuses(&self, tools: &Tools, tool: &str, arguments: Value, code: &str) -> Value {
         let before = tree(self.0.path());
@@ -118,14 +119,15 @@ pub(crate) fn ok(tools: &Tools, tool: &str, arguments: Value) -> Value {
     output.into()
 }
 
-/// Every folder and file below `folder`, with each file's bytes.
-fn tree(folder: &Path) -> BTreeMap<PathBuf, Option<Vec<u8>>> {
+/// Every folder and file below `folder`, with its date and each file's bytes.
+fn tree(folder: &Path) -> BTreeMap<PathBuf, (SystemTime, Option<Vec<u8>>)> {
     let mut found = BTreeMap::new();
     for entry in fs::read_dir(folder).unwrap().map(Result::unwrap) {
         if entry.file_type().unwrap().is_dir() {
             found.extend(tree(&entry.path()));
         }
-        found.insert(entry.path(), fs::read(entry.path()).ok());
+        let date = entry.metadata().unwrap().modified().unwrap();
+        found.insert(entry.path(), (date, fs::read(entry.path()).ok()));
     }
     found
 }

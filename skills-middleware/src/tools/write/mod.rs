@@ -10,6 +10,7 @@ mod update;
 mod view;
 
 use serde_json::{Value, json};
+use skills_build::Diagnostic;
 use skills_build::write::Rejection;
 use skills_core::Definition;
 
@@ -37,8 +38,7 @@ struct Change<'a> {
 }
 
 impl Change<'_> {
-    /// Writes the file and serves it. A root has rules of its own (strict mode, `exclude`) that
-    /// only loading applies, so a file that does not load is taken back.
+    /// Checks the file against the view and the root's own rules, writes it, and serves it.
     fn apply(
         &self,
         skills: &Skills,
@@ -47,30 +47,36 @@ impl Change<'_> {
     ) -> Result<Value, Failure> {
         let Definition { name, path, .. } = self.skill;
         view::check(self.skill, &skills.snapshot())?;
+        let verdict = skills.vet(self.skill.root, path, self.bytes);
+        verdict.map_err(|error| self.refusal(error.diagnostics()))?;
         let staged = root.stage(path, self.bytes)?;
         deadline.commit()?;
         let new_folders = staged.publish()?;
 
-        let diagnostics = skills.reload();
-        let (errors, warnings): (Vec<_>, Vec<_>) = diagnostics
-            .iter()
-            .filter(|diagnostic| diagnostic.path().ends_with(path))
-            .partition(|diagnostic| diagnostic.is_error());
+        let mut diagnostics = skills.reload();
+        diagnostics.retain(|diagnostic| diagnostic.path().ends_with(path));
         if self.is_served(skills) {
-            let warnings: Vec<_> = warnings.iter().map(|warning| warning.message()).collect();
+            let warnings: Vec<_> = diagnostics.iter().map(Diagnostic::message).collect();
             return Ok(json!({ "skill": name, "path": path, "warnings": warnings }));
         }
 
+        // Someone who does not take the lock has changed the root since, or the index is full.
         match self.previous {
             Some(bytes) => drop(root.stage(path, bytes)?.publish()?),
             None => root.remove(path, &new_folders)?,
         }
         skills.reload();
-        let reason = errors
-            .first()
-            .map_or("skills are not loaded from that place", |e| e.message());
-        let message = format!("this library does not accept `{path}`: {reason}");
-        Err(Failure::new("invalid_skill", message))
+        Err(self.refusal(&diagnostics))
+    }
+
+    fn refusal(&self, diagnostics: &[Diagnostic]) -> Failure {
+        let error = diagnostics.iter().find(|diagnostic| diagnostic.is_error());
+        let reason = error.map_or("it did not load", Diagnostic::message);
+        let message = format!(
+            "this library does not accept `{}`: {reason}",
+            self.skill.path
+        );
+        Failure::new("invalid_skill", message)
     }
 
     fn is_served(&self, skills: &Skills) -> bool {
