@@ -147,6 +147,16 @@ fn the_application_can_open_one_more_folder_for_reading() {
 }
 
 #[test]
+fn a_missing_readable_path_is_an_error_that_names_it() {
+    let fixture = Fixture::new();
+    let commands = Commands::read_only().readable(fixture.path("misspelt"));
+    let error = commands.check().unwrap_err().to_string();
+    assert!(error.contains("misspelt"), "{error}");
+    let output = run(&fixture.tools(commands), "ls");
+    assert_eq!(output.json()["error"]["message"], error);
+}
+
+#[test]
 fn links_planted_in_the_working_folder_open_nothing_for_the_next_command() {
     if !kernel_confines() {
         return;

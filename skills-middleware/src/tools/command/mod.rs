@@ -40,7 +40,7 @@ use workspace::Workspaces;
 pub struct Commands {
     mode: Mode,
     working_folder: Option<PathBuf>,
-    readable: Vec<PathBuf>,
+    readable: Vec<Result<PathBuf, CommandError>>,
     variables: Vec<(OsString, OsString)>,
     accepts_policy_alone: bool,
     shell: Option<Shell>,
@@ -87,9 +87,14 @@ impl Commands {
     }
 
     /// Lets commands read one more existing file or folder, such as an interpreter in an unusual place.
+    ///
+    /// If it is missing now, [`check`](Self::check) and every command fail with an error that names it.
     pub fn readable(mut self, path: impl Into<PathBuf>) -> Self {
+        let path = path.into();
+        let failed =
+            |cause| CommandError::failed(format!("make {} readable", path.display()), &cause);
         // Links are followed now, before any command can have changed them.
-        self.readable.extend(path.into().canonicalize());
+        self.readable.push(path.canonicalize().map_err(failed));
         self
     }
 
@@ -132,10 +137,11 @@ impl Commands {
     ///
     /// # Errors
     ///
-    /// The working folder is missing, or the mode is guarded, the kernel cannot enforce it, and
-    /// the application has not accepted policy alone.
+    /// The working folder or a readable path is missing, or the mode is guarded, the kernel cannot
+    /// enforce it, and the application has not accepted policy alone.
     pub fn check(&self) -> Result<(), CommandError> {
         self.named_folder()?;
+        self.readable_paths()?;
         self.confines(self.wsl_distribution.as_deref()).map(drop)
     }
 

@@ -95,7 +95,7 @@ impl Commands {
             environment: Environment::new(&workspace, skill, &self.variables),
             locations: Locations::new(skills, skill, outside),
             start: outside.map_or_else(inside, Path::to_owned),
-            access: self.access(&workspace, named.as_deref()),
+            access: self.access(&workspace, named.as_deref())?,
             deadline,
         };
 
@@ -141,15 +141,19 @@ impl Commands {
             .map_err(|cause| CommandError::failed(action, &cause))
     }
 
-    fn access(&self, workspace: &Workspace, named: Option<&Path>) -> Access {
+    pub(super) fn readable_paths(&self) -> Result<Vec<PathBuf>, CommandError> {
+        self.readable.iter().cloned().collect()
+    }
+
+    fn access(&self, workspace: &Workspace, named: Option<&Path>) -> Result<Access, CommandError> {
         let working = named.map_or_else(|| workspace.skills(), Path::to_owned);
         let mut read = vec![workspace.skills(), working.clone()];
-        read.extend_from_slice(&self.readable);
+        read.extend(self.readable_paths()?);
         let write = match self.mode {
             Mode::ReadOnly => Vec::new(),
             Mode::Guarded => vec![working, workspace.home()],
         };
-        Access { read, write }
+        Ok(Access { read, write })
     }
 }
 
