@@ -5,6 +5,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use skills_core::{Routing, Skill};
 
+use super::deadline::Deadline;
 use super::lookup::{self, MAX_NAME, MAX_PATH};
 use super::output::Failure;
 use super::page::{self, MAX_ITEMS};
@@ -50,7 +51,7 @@ enum Mode {
 }
 
 impl ListSkills {
-    pub(super) fn run(self, skills: &Skills) -> Result<Value, Failure> {
+    pub(super) fn run(self, skills: &Skills, deadline: Deadline) -> Result<Value, Failure> {
         let skills = self.narrow(skills.clone()).snapshot();
         let query = self.query.trim();
         let describe = |skill| describe(skill, self.verbose);
@@ -58,7 +59,7 @@ impl ListSkills {
             (true, true) => Err(Failure::invalid_arguments("mode `route` needs a `query`")),
             (true, false) => Ok(self.route(&skills, query)),
             (false, true) => Ok(self.page(lookup::listed(&skills), describe)),
-            (false, false) => Ok(self.page(search(&skills, query), describe)),
+            (false, false) => Ok(self.page(search(&skills, query, deadline), describe)),
         }
     }
 
@@ -91,7 +92,7 @@ impl ListSkills {
 
 /// The skill of that name, the router's best, then any other that has every word of the query in
 /// its name, description or tags. The last finds parts of words, which the router does not.
-fn search<'a>(skills: &'a Snapshot, query: &str) -> Vec<Skill<'a>> {
+fn search<'a>(skills: &'a Snapshot, query: &str, deadline: Deadline) -> Vec<Skill<'a>> {
     let decision = skills.view().route(query, &Routing::default());
     let ranked = decision.ranked().iter().map(|c| skills.skill(c.id));
     let named = skills.get(query);
@@ -101,7 +102,8 @@ fn search<'a>(skills: &'a Snapshot, query: &str) -> Vec<Skill<'a>> {
     best.retain(|skill| !skill.hidden_from_model());
 
     let query = query.to_lowercase();
-    let others: Vec<_> = lookup::listed(skills)
+    let others: Vec<_> = deadline
+        .cut(lookup::listed(skills))
         .filter(|skill| best.iter().all(|found| found.id() != skill.id()))
         .filter(|skill| {
             let mut fields = vec![skill.name(), skill.description()];

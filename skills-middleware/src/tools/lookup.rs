@@ -2,6 +2,7 @@
 
 use skills_core::Skill;
 
+use super::deadline::Deadline;
 use super::output::Failure;
 use crate::Snapshot;
 
@@ -18,19 +19,31 @@ pub(crate) fn listed(skills: &Snapshot) -> impl Iterator<Item = Skill<'_>> {
     skills.iter().filter(|skill| !skill.hidden_from_model())
 }
 
-pub(super) fn skill<'a>(skills: &'a Snapshot, name: &str) -> Result<Skill<'a>, Failure> {
+pub(super) fn skill<'a>(
+    skills: &'a Snapshot,
+    name: &str,
+    deadline: Deadline,
+) -> Result<Skill<'a>, Failure> {
     let name = name.strip_prefix('$').unwrap_or(name);
     skills.get(name).ok_or_else(|| {
         let message = format!("there is no skill `{name}`; `list_skills` can search for one");
-        Failure::new("skill_not_found", message)
-            .suggesting(nearest(name, listed(skills).map(|skill| skill.name())))
+        Failure::new("skill_not_found", message).suggesting(nearest(
+            name,
+            listed(skills).map(|skill| skill.name()),
+            deadline,
+        ))
     })
 }
 
 /// The candidates that contain `wanted` or are spelled nearly like it, nearest first.
-pub(super) fn nearest<'a>(wanted: &str, candidates: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+pub(super) fn nearest<'a>(
+    wanted: &str,
+    candidates: impl Iterator<Item = &'a str>,
+    deadline: Deadline,
+) -> Vec<&'a str> {
     let wanted = wanted.to_lowercase().replace(' ', "-");
-    let mut near: Vec<_> = candidates
+    let mut near: Vec<_> = deadline
+        .cut(candidates)
         // Far too short to be similar, and the comparison costs the product of the lengths.
         .filter(|candidate| candidate.len() * 2 >= wanted.len())
         .filter_map(|candidate| {

@@ -18,6 +18,7 @@
 mod arguments;
 mod audit;
 mod command;
+mod deadline;
 mod definition;
 mod list;
 pub(crate) mod lookup;

@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use skills_build::write::examples_in;
 use skills_core::{Format, Skill};
 
+use super::deadline::Deadline;
 use super::lookup::{self, MAX_NAME, MAX_PATH};
 use super::output::Failure;
 use super::page::{self, DEFAULT_ITEMS, MAX_ITEMS};
@@ -42,14 +43,14 @@ enum Section {
 }
 
 impl ReadSkillFile {
-    pub(super) fn run(self, skills: &Skills) -> Result<Value, Failure> {
+    pub(super) fn run(self, skills: &Skills, deadline: Deadline) -> Result<Value, Failure> {
         let skills = skills.snapshot();
-        let skill = lookup::skill(&skills, &self.skill)?;
+        let skill = lookup::skill(&skills, &self.skill, deadline)?;
         let path = self.path.as_deref().filter(|path| !path.is_empty());
         let mut result = match (path, self.section) {
             // Models that fill in every argument send the default section along with a path.
             (Some(path), None | Some(Section::Instructions)) => {
-                page::of_text(file(skill, path)?, self.offset)?
+                page::of_text(file(skill, path, deadline)?, self.offset)?
             }
             (Some(_), Some(_)) => {
                 let message = "give `section` or `path`, not both";
@@ -108,7 +109,7 @@ fn overview(skill: Skill<'_>, offset: usize) -> Result<Value, Failure> {
     Ok(result)
 }
 
-fn file<'a>(skill: Skill<'a>, path: &str) -> Result<&'a [u8], Failure> {
+fn file<'a>(skill: Skill<'a>, path: &str, deadline: Deadline) -> Result<&'a [u8], Failure> {
     let path = lookup::relative_path(path)?.join("/");
     // Models ask for `SKILL.md` whatever the skill's own file is called.
     if path == lookup::own_file(skill) || path.eq_ignore_ascii_case("SKILL.md") {
@@ -117,8 +118,8 @@ fn file<'a>(skill: Skill<'a>, path: &str) -> Result<&'a [u8], Failure> {
     skill.file(&path).ok_or_else(|| {
         let name = skill.name();
         let message = format!("`{name}` has no readable file {path:?}; see `list_skill_files`");
-        Failure::new("file_not_found", message)
-            .suggesting(lookup::nearest(&path, files(skill).map(|(path, _)| path)))
+        let paths = files(skill).map(|(path, _)| path);
+        Failure::new("file_not_found", message).suggesting(lookup::nearest(&path, paths, deadline))
     })
 }
 
@@ -141,9 +142,9 @@ pub(super) struct ListSkillFiles {
 }
 
 impl ListSkillFiles {
-    pub(super) fn run(self, skills: &Skills) -> Result<Value, Failure> {
+    pub(super) fn run(self, skills: &Skills, deadline: Deadline) -> Result<Value, Failure> {
         let skills = skills.snapshot();
-        let skill = lookup::skill(&skills, &self.skill)?;
+        let skill = lookup::skill(&skills, &self.skill, deadline)?;
         let describe = |(path, bytes): (&str, &[u8])| json!({ "path": path, "size": bytes.len() });
         let mut result = page::of_list("files", files(skill), self.offset, self.limit, describe);
         result["skill"] = skill.name().into();

@@ -7,6 +7,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::Commands;
+use super::deadline::Deadline;
 use super::lookup::{self, MAX_NAME};
 use super::output::Failure;
 use crate::Snapshot;
@@ -31,10 +32,13 @@ pub(super) struct RunCommand {
 
 impl RunCommand {
     pub(super) fn run(self, skills: &Snapshot, commands: &Commands) -> Result<Value, Failure> {
+        let seconds = self.timeout_seconds.unwrap_or(DEFAULT_SECONDS);
+        let deadline = Deadline::after(Duration::from_secs(seconds));
         let name = self.skill.filter(|name| !name.is_empty());
-        let skill = name.map(|name| lookup::skill(skills, &name)).transpose()?;
-        let timeout = Duration::from_secs(self.timeout_seconds.unwrap_or(DEFAULT_SECONDS));
-        match commands.run(skills, skill, &self.command, timeout) {
+        let skill = name
+            .map(|name| lookup::skill(skills, &name, deadline))
+            .transpose()?;
+        match commands.run(skills, skill, &self.command, deadline) {
             Ok(output) => Ok(json!(output)),
             Err(error) => Err(Failure::new(error.code(), error.to_string())),
         }

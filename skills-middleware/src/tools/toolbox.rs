@@ -8,6 +8,7 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use super::deadline::Deadline;
 use super::definition::{Definition, Effect};
 use super::list::ListSkills;
 use super::output::{Failure, excerpt};
@@ -163,17 +164,17 @@ impl Tools {
         }
     }
 
-    /// A reader works in memory and waits for nothing, so it is enough to look at the clock after.
-    fn reader<A>(self, name: &'static str, run: fn(A, &Skills) -> Answer) -> Self
+    /// A reader waits for nothing, so it needs no thread: its searches watch the deadline.
+    fn reader<A>(self, name: &'static str, run: fn(A, &Skills, Deadline) -> Answer) -> Self
     where
         A: JsonSchema + DeserializeOwned + 'static,
     {
         self.offer(
             Definition::of::<A>(name, Effect::Reads),
             move |tools, call| {
-                let started = Instant::now();
-                let answer = run(call, &tools.skills);
-                if started.elapsed() >= tools.time_limit {
+                let deadline = Deadline::after(tools.time_limit);
+                let answer = run(call, &tools.skills, deadline);
+                if deadline.has_passed() {
                     return Err(Failure::timeout());
                 }
                 answer
@@ -187,9 +188,7 @@ impl Tools {
     {
         self.offer(Definition::of::<A>(name, effect), move |tools, call| {
             let skills = tools.skills.clone();
-            write::within(tools.time_limit, move |deadline| {
-                run(call, &skills, deadline)
-            })
+            write::within(tools.time_limit, move |race| run(call, &skills, race))
         })
     }
 

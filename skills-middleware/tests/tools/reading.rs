@@ -1,3 +1,5 @@
+use std::time::{Duration, Instant};
+
 use serde_json::{Value, json};
 use skills_middleware::Filter;
 use skills_middleware::tools::Tools;
@@ -169,4 +171,23 @@ fn outside_the_view_a_skill_does_not_exist() {
         );
         assert_eq!(error.get("suggestions"), None);
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_slow_search_stops_at_the_time_limit() {
+    let library = Library::new();
+    let folder = ["a", "b", "c"].map(|part| part.repeat(240)).join("/");
+    for number in 0..2_000 {
+        library.write(&format!("notes/{folder}/{number}"), "");
+    }
+    let tools = library.tools().time_limit(Duration::from_millis(20));
+    // Comparing this with every path, to suggest one, takes over a billion steps.
+    let call = json!({"skill": "notes", "path": "d".repeat(1_000)});
+    let started = Instant::now();
+    assert_eq!(
+        tools.call("read_skill_file", call).error_code(),
+        Some("timeout")
+    );
+    assert!(started.elapsed() < Duration::from_secs(5));
 }

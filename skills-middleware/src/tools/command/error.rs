@@ -1,7 +1,8 @@
 //! Why a command did not run to its end.
 
-use std::time::Duration;
 use std::{fmt, io};
+
+use crate::tools::deadline::Deadline;
 
 /// A command was refused, could not start, or ran out of time.
 ///
@@ -43,11 +44,14 @@ impl CommandError {
         }
     }
 
-    pub(super) fn timeout(limit: Duration) -> Self {
-        Self {
-            code: "timeout",
-            message: format!("the command was stopped after {limit:?}"),
+    pub(super) fn if_past(deadline: Deadline) -> Result<(), Self> {
+        if !deadline.has_passed() {
+            return Ok(());
         }
+        Err(Self {
+            code: "timeout",
+            message: format!("the command was stopped after {:?}", deadline.limit),
+        })
     }
 }
 

@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::time::Duration;
 
 use skills_core::Skill;
 
@@ -10,12 +9,13 @@ use super::environment::Environment;
 use super::locations::Locations;
 use super::policy::guarded;
 use super::policy::read_only::Inspection;
-use super::process::{self, Deadline};
+use super::process;
 use super::sandbox::{self, Access};
 use super::shell::Shell;
 use super::workspace::Workspace;
 use super::{CommandError, Commands, Mode, Output, wsl};
 use crate::Snapshot;
+use crate::tools::deadline::Deadline;
 
 const MAX_CHARACTERS: usize = 8_000;
 
@@ -67,14 +67,13 @@ impl Call<'_> {
 
 impl Commands {
     /// Runs `text`, and blocks until it has ended along with every process that it started.
-    pub(crate) fn run(
+    pub(in crate::tools) fn run(
         &self,
         skills: &Snapshot,
         skill: Option<Skill<'_>>,
         text: &str,
-        timeout: Duration,
+        deadline: Deadline,
     ) -> Result<Output, CommandError> {
-        let deadline = Deadline::after(timeout);
         check_text(text)?;
         let distribution = skill
             .and_then(|skill| wsl::distribution_of(skills.roots().get(skill.root())?))
@@ -106,7 +105,7 @@ impl Commands {
         };
         if let Some(distribution) = &distribution {
             let (start, environment) = (&call.start, &call.environment);
-            command = wsl::wrap(&command, distribution, start, environment, timeout);
+            command = wsl::wrap(&command, distribution, start, environment, deadline.limit);
         }
         if confined {
             sandbox::confine(&mut command, &call.access, &call.environment.search_path())

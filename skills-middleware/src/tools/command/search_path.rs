@@ -6,7 +6,8 @@ use std::process::Command;
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use super::process::{self, Deadline};
+use super::process;
+use crate::tools::deadline::Deadline;
 
 /// Interpreters, and the arguments that make each print where it is installed.
 const INTERPRETERS: [(&str, &[&str]); 3] = [

@@ -14,7 +14,7 @@ use skills_core::Skill;
 use tempfile::TempDir;
 
 use super::CommandError;
-use super::process::Deadline;
+use crate::tools::deadline::Deadline;
 use crate::tools::lookup::own_file;
 use crate::{Filter, Snapshot};
 
@@ -91,7 +91,7 @@ impl Workspace {
         let mut copies = self.copies.lock().unwrap_or_else(PoisonError::into_inner);
         copies.follow(version);
         for skill in skills {
-            deadline.check()?;
+            CommandError::if_past(deadline)?;
             copies.restore(skill).map_err(|cause| {
                 CommandError::failed(format!("unpack the skill `{}`", skill.name()), &cause)
             })?;

@@ -8,7 +8,7 @@ use serde_json::Value;
 use skills_build::write::{self, Fields};
 use skills_core::{Definition, Format};
 
-use super::{Change, Deadline, LockedRoot, MAX_PHRASE, MAX_PHRASES, MAX_TEXT};
+use super::{Change, LockedRoot, MAX_PHRASE, MAX_PHRASES, MAX_TEXT, Race};
 use crate::Skills;
 use crate::tools::lookup::{self, MAX_NAME, MAX_PATH};
 use crate::tools::output::Failure;
@@ -57,13 +57,9 @@ enum FileFormat {
 }
 
 impl CreateSkill {
-    pub(in crate::tools) fn run(
-        self,
-        skills: &Skills,
-        deadline: &Deadline,
-    ) -> Result<Value, Failure> {
+    pub(in crate::tools) fn run(self, skills: &Skills, race: &Race) -> Result<Value, Failure> {
         let skill = self.render()?;
-        let root = LockedRoot::acquire(&skills.roots()[0], deadline)?;
+        let root = LockedRoot::acquire(&skills.roots()[0], race.deadline)?;
         skills.reload();
         root.refuse_links(&skill.path)?;
         check_vacancy(&skill, skills, &root)?;
@@ -72,7 +68,7 @@ impl CreateSkill {
             bytes: skill.source.as_bytes(),
             previous: None,
         };
-        change.apply(skills, &root, deadline)
+        change.apply(skills, &root, race)
     }
 
     fn render(self) -> Result<Definition, Failure> {

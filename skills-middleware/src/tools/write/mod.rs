@@ -4,7 +4,7 @@
 //! memory, and only then replaces the old one in a single step.
 
 mod create;
-mod deadline;
+mod race;
 mod root;
 mod update;
 mod view;
@@ -15,8 +15,8 @@ use skills_build::write::Rejection;
 use skills_core::Definition;
 
 pub(super) use self::create::CreateSkill;
-use self::deadline::Deadline;
-pub(super) use self::deadline::within;
+use self::race::Race;
+pub(super) use self::race::within;
 use self::root::LockedRoot;
 pub(super) use self::update::UpdateSkill;
 use super::output::Failure;
@@ -28,7 +28,7 @@ const MAX_TEXT: usize = 1 << 20;
 const MAX_PHRASES: usize = 100;
 const MAX_PHRASE: usize = 200;
 
-pub(super) type Run<Arguments> = fn(Arguments, &Skills, &Deadline) -> Result<Value, Failure>;
+pub(super) type Run<Arguments> = fn(Arguments, &Skills, &Race) -> Result<Value, Failure>;
 
 /// A file to put in place.
 struct Change<'a> {
@@ -39,18 +39,13 @@ struct Change<'a> {
 
 impl Change<'_> {
     /// Checks the file against the view and the root's own rules, writes it, and serves it.
-    fn apply(
-        &self,
-        skills: &Skills,
-        root: &LockedRoot,
-        deadline: &Deadline,
-    ) -> Result<Value, Failure> {
+    fn apply(&self, skills: &Skills, root: &LockedRoot, race: &Race) -> Result<Value, Failure> {
         let Definition { name, path, .. } = self.skill;
         view::check(self.skill, &skills.snapshot())?;
         let verdict = skills.vet(self.skill.root, path, self.bytes);
         verdict.map_err(|error| self.refusal(error.diagnostics()))?;
         let staged = root.stage(path, self.bytes)?;
-        deadline.commit()?;
+        race.commit()?;
         let new_folders = staged.publish()?;
 
         let mut diagnostics = skills.reload();

@@ -9,7 +9,7 @@ use std::time::Duration;
 use cap_std::ambient_authority;
 use cap_std::fs::{Dir, OpenOptions};
 
-use super::Deadline;
+use crate::tools::deadline::Deadline;
 use crate::tools::output::Failure;
 
 /// Hidden, so never loaded. One name does for all writers, since they take turns, and so the next
@@ -24,7 +24,7 @@ pub(super) struct LockedRoot {
 }
 
 impl LockedRoot {
-    pub(super) fn acquire(root: &Path, deadline: &Deadline) -> Result<Self, Failure> {
+    pub(super) fn acquire(root: &Path, deadline: Deadline) -> Result<Self, Failure> {
         let lock = lock_file(root)?;
         loop {
             match lock.try_lock() {

@@ -5,8 +5,9 @@ use serde::Deserialize;
 use serde_json::Value;
 use skills_build::write::{self, Fields};
 
-use super::{Change, Deadline, LockedRoot, MAX_PHRASE, MAX_PHRASES, MAX_TEXT};
+use super::{Change, LockedRoot, MAX_PHRASE, MAX_PHRASES, MAX_TEXT, Race};
 use crate::Skills;
+use crate::tools::deadline::Deadline;
 use crate::tools::lookup::{self, MAX_NAME};
 use crate::tools::output::Failure;
 
@@ -41,11 +42,7 @@ pub(in crate::tools) struct UpdateSkill {
 }
 
 impl UpdateSkill {
-    pub(in crate::tools) fn run(
-        self,
-        skills: &Skills,
-        deadline: &Deadline,
-    ) -> Result<Value, Failure> {
+    pub(in crate::tools) fn run(self, skills: &Skills, race: &Race) -> Result<Value, Failure> {
         let fields = Fields {
             title: self.title,
             description: self.description,
@@ -61,9 +58,9 @@ impl UpdateSkill {
             ));
         }
 
-        let root = lock_root_of(&self.name, skills, deadline)?;
+        let root = lock_root_of(&self.name, skills, race.deadline)?;
         let library = skills.snapshot();
-        let old = lookup::skill(&library, &self.name)?;
+        let old = lookup::skill(&library, &self.name, race.deadline)?;
         root.refuse_links(old.path())?;
         let previous = root.read(old.path())?;
         let (skill, bytes) = write::update(old, &previous, fields)?;
@@ -72,17 +69,17 @@ impl UpdateSkill {
             bytes: &bytes,
             previous: Some(&previous),
         };
-        change.apply(skills, &root, deadline)
+        change.apply(skills, &root, race)
     }
 }
 
 /// Locks the root that holds the skill, with the library as fresh as the lock.
-fn lock_root_of(name: &str, skills: &Skills, deadline: &Deadline) -> Result<LockedRoot, Failure> {
+fn lock_root_of(name: &str, skills: &Skills, deadline: Deadline) -> Result<LockedRoot, Failure> {
     let mut position = skills.snapshot().get(name).map_or(0, |skill| skill.root());
     loop {
         let root = LockedRoot::acquire(&skills.roots()[position], deadline)?;
         skills.reload();
-        let current = lookup::skill(&skills.snapshot(), name)?.root();
+        let current = lookup::skill(&skills.snapshot(), name, deadline)?.root();
         if current == position {
             return Ok(root);
         }

@@ -7,11 +7,12 @@ mod group;
 use std::io;
 use std::process::{Command, ExitStatus, Stdio};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use serde::Serialize;
 
 use super::CommandError;
+use crate::tools::deadline::Deadline;
 use capture::Capture;
 use group::Group;
 
@@ -26,29 +27,6 @@ pub(crate) struct Output {
     pub(crate) stdout: String,
     pub(crate) stderr: String,
     pub(crate) truncated: bool,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Deadline {
-    start: Instant,
-    limit: Duration,
-}
-
-impl Deadline {
-    pub(super) fn after(limit: Duration) -> Self {
-        Self {
-            start: Instant::now(),
-            limit,
-        }
-    }
-
-    pub(super) fn check(self) -> Result<(), CommandError> {
-        if self.start.elapsed() < self.limit {
-            Ok(())
-        } else {
-            Err(CommandError::timeout(self.limit))
-        }
-    }
 }
 
 pub(super) fn run(mut command: Command, deadline: Deadline) -> Result<Output, CommandError> {
@@ -67,7 +45,7 @@ pub(super) fn run(mut command: Command, deadline: Deadline) -> Result<Output, Co
         if let Some(status) = group.try_wait().map_err(failed)? {
             break status;
         }
-        deadline.check()?;
+        CommandError::if_past(deadline)?;
         thread::sleep(pause);
         pause = (pause + pause / 4).min(Duration::from_millis(20));
     };

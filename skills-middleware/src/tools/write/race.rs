@@ -7,9 +7,9 @@ use std::time::Duration;
 
 use serde_json::Value;
 
+use crate::tools::deadline::Deadline;
 use crate::tools::output::Failure;
 
-#[derive(PartialEq)]
 enum Verdict {
     Committed,
     Expired,
@@ -17,17 +17,15 @@ enum Verdict {
 
 /// A race between the writer and the clock. Whichever decides first wins, so a call that is
 /// reported as timed out never changes a file later.
-#[derive(Default)]
-pub(in crate::tools) struct Deadline(OnceLock<Verdict>);
+pub(in crate::tools) struct Race {
+    pub(super) deadline: Deadline,
+    verdict: OnceLock<Verdict>,
+}
 
-impl Deadline {
-    pub(super) fn has_passed(&self) -> bool {
-        self.0.get() == Some(&Verdict::Expired)
-    }
-
+impl Race {
     /// The point of no return: after it, the caller waits for the writer to finish.
     pub(super) fn commit(&self) -> Result<(), Failure> {
-        self.0
+        self.verdict
             .set(Verdict::Committed)
             .map_err(|_| Failure::timeout())
     }
@@ -36,17 +34,20 @@ impl Deadline {
 /// Runs `write` on a thread of its own, and gives up on it after `limit`.
 pub(in crate::tools) fn within(
     limit: Duration,
-    write: impl FnOnce(&Deadline) -> Result<Value, Failure> + Send + 'static,
+    write: impl FnOnce(&Race) -> Result<Value, Failure> + Send + 'static,
 ) -> Result<Value, Failure> {
-    let deadline = Arc::new(Deadline::default());
+    let race = Arc::new(Race {
+        deadline: Deadline::after(limit),
+        verdict: OnceLock::new(),
+    });
     let (sender, receiver) = mpsc::channel();
-    let shared = Arc::clone(&deadline);
+    let shared = Arc::clone(&race);
     thread::Builder::new()
         .name("skills-write".into())
         .spawn(move || drop(sender.send(write(&shared))))?;
 
     let finished = match receiver.recv_timeout(limit) {
-        Err(RecvTimeoutError::Timeout) if deadline.0.set(Verdict::Expired).is_ok() => {
+        Err(RecvTimeoutError::Timeout) if race.verdict.set(Verdict::Expired).is_ok() => {
             return Err(Failure::timeout());
         }
         Err(_) => receiver.recv().ok(),
