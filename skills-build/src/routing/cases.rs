@@ -117,13 +117,8 @@ pub(super) fn run(root: &Root, index: &Index) -> Vec<Diagnostic> {
 }
 
 fn unknown_name(case: &Case, index: &Index) -> Option<(String, String)> {
-    let exists = |name: &str| {
-        index
-            .view(None)
-            .get(name)
-            .is_some_and(|skill| skill.name() == name)
-    };
-    let name = case.expect.iter().find(|name| !exists(name))?;
+    let is_unknown = |name: &&String| index.view(None).by_name(name).is_none();
+    let name = case.expect.iter().find(is_unknown)?;
     let names: Vec<_> = index.skills().map(|skill| skill.name()).collect();
     let help = match suggest::near_miss(name, &names) {
         Some(near) => format!("did you mean `{near}`?"),

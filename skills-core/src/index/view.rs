@@ -51,7 +51,8 @@ impl<'a> View<'a> {
         self.by_name(name).or_else(|| self.by_folder(name))
     }
 
-    fn by_name(self, name: &str) -> Option<Skill<'a>> {
+    /// The skill with exactly this name.
+    pub fn by_name(self, name: &str) -> Option<Skill<'a>> {
         let (mut low, mut high) = (0, self.index.len() as u32);
         while low < high {
             let middle = low.midpoint(high);

@@ -109,7 +109,7 @@ impl Recall<'_> {
     /// Finds a skill that is always on, and warns if an edit has taken it out of the library.
     pub(super) fn always_on(&self, name: &str) -> Option<SkillId> {
         // By name alone: in another view, a folder of this name may be another skill's.
-        let find = |skills: &Snapshot| Some(skills.get(name).filter(|s| s.name() == name)?.id());
+        let find = |skills: &Snapshot| Some(skills.by_name(name)?.id());
         let found = find(&self.skills);
         if found.is_none() && find(&self.memo.skills.snapshot()).is_none() {
             tracing::warn!(

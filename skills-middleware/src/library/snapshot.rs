@@ -47,6 +47,11 @@ impl Snapshot {
         self.view().get(name.as_ref())
     }
 
+    /// Finds a skill by its name alone.
+    pub fn by_name(&self, name: impl AsRef<str>) -> Option<Skill<'_>> {
+        self.view().by_name(name.as_ref())
+    }
+
     /// Like [`Skills::route`], on this version.
     pub fn route(&self, text: &str) -> Selection {
         Selection::new(self.clone(), text)

@@ -180,7 +180,7 @@ fn measure(
 
 fn unknown_skills(skills: &Snapshot, cases: &[Case]) -> Vec<String> {
     let expected = cases.iter().flat_map(|case| &case.expect);
-    let is_unknown = |name: &&String| skills.get(name).is_none_or(|skill| skill.name() != *name);
+    let is_unknown = |name: &&String| skills.by_name(name).is_none();
     let mut unknown: Vec<_> = expected.filter(is_unknown).cloned().collect();
     unknown.sort();
     unknown.dedup();
