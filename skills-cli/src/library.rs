@@ -96,7 +96,7 @@ impl LibraryArgs {
         if let Some(confidence) = self.min_confidence.or(saved.min_confidence) {
             skills = skills.min_confidence(confidence);
         }
-        skills.automatic_routing(!self.mentions_only)
+        skills.mentions_only(self.mentions_only)
     }
 }
 

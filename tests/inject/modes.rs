@@ -90,7 +90,7 @@ fn always_on_refuses_an_unknown_name() {
 
 #[test]
 fn without_automatic_routing_mentions_still_work() {
-    let sent = turns(&skills().automatic_routing(false).into(), &[SQL, "$sql"]);
+    let sent = turns(&skills().mentions_only(true).into(), &[SQL, "$sql"]);
     assert_eq!(sent[0], SQL);
     assert!(sent[1].contains("SQL-BODY"));
 }

@@ -17,8 +17,8 @@ pub struct Routing {
     pub max_skills: usize,
     /// The confidence that a skill needs to be selected; 0.4 by default.
     pub min_confidence: f32,
-    /// Whether scores select skills; otherwise only `$name` does. On by default.
-    pub automatic: bool,
+    /// Whether only `$name` selects a skill, and no score does. Off by default.
+    pub mentions_only: bool,
 }
 
 impl Default for Routing {
@@ -26,7 +26,7 @@ impl Default for Routing {
         Self {
             max_skills: 3,
             min_confidence: 0.4,
-            automatic: true,
+            mentions_only: false,
         }
     }
 }
@@ -110,7 +110,7 @@ impl Decision {
             .take(NEAR_MISSES)
     }
 
-    /// The ten skills that score best, selected or not. None when routing is not automatic.
+    /// The ten skills that score best, selected or not. None with `mentions_only`.
     pub fn ranked(&self) -> &[Candidate] {
         &self.ranked
     }

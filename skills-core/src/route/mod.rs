@@ -35,7 +35,7 @@ impl View<'_> {
     /// Chooses the skills for a message, by its `$name` mentions and by score.
     pub fn route(self, text: &str, settings: &Routing) -> Decision {
         let mut ranked = Ranked::new();
-        if settings.automatic {
+        if !settings.mentions_only {
             let evidence;
             (ranked, evidence) = self.weigh(text);
             evidence.judge(&mut ranked, &fitted::APPLIES, &fitted::WANTED);

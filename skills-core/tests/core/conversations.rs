@@ -238,7 +238,7 @@ fn settings_limit_the_selection() {
     );
     assert_eq!(
         count(Routing {
-            automatic: false,
+            mentions_only: true,
             ..Routing::default()
         }),
         0

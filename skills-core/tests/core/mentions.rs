@@ -33,7 +33,7 @@ fn mentioned(text: &str) -> Vec<String> {
         compile(&skills).view(None),
         text,
         &Routing {
-            automatic: false,
+            mentions_only: true,
             ..Routing::default()
         },
     )

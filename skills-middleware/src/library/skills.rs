@@ -73,10 +73,10 @@ impl Skills {
         self
     }
 
-    /// With `false`, only a `$name` mention selects a skill.
+    /// With `true`, only a `$name` mention selects a skill.
     #[must_use]
-    pub fn automatic_routing(mut self, on: bool) -> Self {
-        self.routing.automatic = on;
+    pub fn mentions_only(mut self, on: bool) -> Self {
+        self.routing.mentions_only = on;
         self
     }
 }

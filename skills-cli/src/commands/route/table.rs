@@ -37,7 +37,7 @@ pub(super) fn print(out: &mut impl Write, skills: &Snapshot, text: &str) -> io::
         print_rows(out, &rows)?;
     }
     match rows.split_at(names.len()) {
-        ([], []) if !skills.routing().automatic => {
+        ([], []) if skills.routing().mentions_only => {
             writeln!(out, "Nothing is selected: no skill is named as $name.")
         }
         ([], []) => writeln!(
