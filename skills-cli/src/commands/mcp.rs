@@ -30,7 +30,7 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args, library: &LibraryArgs) -> Result<ExitCode> {
     let mut tools = Tools::new(library.watch()?).on_call(move |call| args.audit.print(call));
     if args.allow_write {
-        tools = tools.allow_writes()?;
+        tools = tools.allow_write()?;
     }
     if let Some(commands) = args.commands.commands()? {
         tools = tools.allow_commands(commands);

@@ -52,7 +52,7 @@ pub(crate) fn run(args: Args, library: &LibraryArgs) -> Result<ExitCode> {
     });
     let skills = Skills::load_with(loader)?;
     let output = Tools::new(skills.clone())
-        .allow_writes()?
+        .allow_write()?
         .call("create_skill", arguments);
     if let Some(reason) = output.json()["error"]["message"].as_str() {
         if is_new {

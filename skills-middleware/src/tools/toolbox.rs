@@ -59,7 +59,7 @@ impl Tools {
     /// # Errors
     ///
     /// The skills follow no directory: they are embedded in a release build, or pinned.
-    pub fn allow_writes(self) -> Result<Self, NoDirectory> {
+    pub fn allow_write(self) -> Result<Self, NoDirectory> {
         if self.skills.roots().is_empty() {
             return Err(NoDirectory);
         }

@@ -28,7 +28,7 @@ fn only_reading_is_on_by_default() {
 #[test]
 fn a_pinned_library_cannot_be_written() {
     let pinned = Library::new().skills().snapshot().into();
-    assert_eq!(Tools::new(pinned).allow_writes().unwrap_err(), NoDirectory);
+    assert_eq!(Tools::new(pinned).allow_write().unwrap_err(), NoDirectory);
 }
 
 #[test]

@@ -109,7 +109,7 @@ impl Library {
 }
 
 pub(crate) fn writing(skills: Skills) -> Tools {
-    Tools::new(skills).allow_writes().unwrap()
+    Tools::new(skills).allow_write().unwrap()
 }
 
 #[track_caller]
