@@ -73,9 +73,9 @@ impl LibraryArgs {
 
     fn open(&self, read: fn(Loader) -> Result<Skills, LoadError>) -> Result<Skills> {
         let saved = Settings::saved()?;
-        let skills = progress::show("reading skills", || read(self.loader_over(&saved)))?;
+        let skills = progress::show("reading skills", || read(self.loader_over(saved)))?;
         let has_any = |skills: &Skills| skills.snapshot().iter().next().is_some();
-        let chosen = self.configure(skills.clone(), &saved);
+        let chosen = self.configure(skills.clone(), saved);
         ensure!(
             has_any(&chosen) || !has_any(&skills),
             "--tag and --category leave no skill; `skills list --json` shows each skill's"

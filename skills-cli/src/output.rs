@@ -1,5 +1,6 @@
 //! Results go to standard output and problems to standard error, in colour only on a terminal.
 
+use std::fmt::Display;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
@@ -39,4 +40,18 @@ pub(crate) fn fail(error: anyhow::Error) -> ExitCode {
         None => anstream::eprintln!("{ERROR}error{ERROR:#}: {error:#}"),
     }
     ExitCode::FAILURE
+}
+
+/// `text` on one line, with no control character for the terminal to obey.
+pub(crate) fn one_line(text: impl Display) -> String {
+    text.to_string().replace(char::is_control, " ")
+}
+
+/// [`one_line`], cut after this many characters.
+pub(crate) fn short_line(text: &str, characters: usize) -> String {
+    let mut line = one_line(text);
+    if let Some((at, _)) = line.char_indices().nth(characters) {
+        line.replace_range(at.., "…");
+    }
+    line
 }

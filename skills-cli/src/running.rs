@@ -43,10 +43,10 @@ impl CommandArgs {
         if let Some(folder) = self.working_folder {
             commands = commands.working_folder(folder);
         }
-        if let Some(shell) = self.shell.or(saved.shell) {
+        if let Some(shell) = self.shell.as_ref().or(saved.shell.as_ref()) {
             commands = commands.shell(shell);
         }
-        if let Some(shell) = self.wsl_shell.or(saved.wsl_shell) {
+        if let Some(shell) = self.wsl_shell.as_ref().or(saved.wsl_shell.as_ref()) {
             commands = commands.wsl_shell(shell);
         }
         let commands = commands.accept_policy_alone(self.accept_policy_alone);

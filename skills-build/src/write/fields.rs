@@ -91,9 +91,13 @@ impl Fields {
             keys::extend_list(document, "tags", &old.tags, &self.add_tags)?;
         }
         match old.format {
-            Format::Folder => self.write_folder(document),
-            Format::Sections => self.write_sections(document),
+            Format::Folder => self.write_folder(document)?,
+            Format::Sections => self.write_sections(document)?,
         }
+        if let Some(examples) = &self.add_examples {
+            body::add_examples(document, examples, old.format)?;
+        }
+        Ok(())
     }
 
     fn write_folder(&self, document: &mut Document) -> Result<(), Rejection> {
@@ -102,9 +106,6 @@ impl Fields {
         }
         if let Some(instructions) = &self.instructions {
             body::replace(document, instructions)?;
-        }
-        if let Some(examples) = &self.add_examples {
-            body::add_examples(document, examples, Format::Folder)?;
         }
         Ok(())
     }
@@ -127,9 +128,6 @@ impl Fields {
             if let Some(text) = text {
                 body::set_section(document, title, text)?;
             }
-        }
-        if let Some(examples) = &self.add_examples {
-            body::add_examples(document, examples, Format::Sections)?;
         }
         Ok(())
     }

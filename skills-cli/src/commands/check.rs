@@ -1,5 +1,5 @@
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -8,7 +8,7 @@ use skills_build::{Diagnostic, Loaded};
 use skills_middleware::Skill;
 
 use crate::library::LibraryArgs;
-use crate::output::{BOLD, print_diagnostics, print_json};
+use crate::output::{BOLD, one_line, print_diagnostics, print_json};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -81,14 +81,19 @@ impl Checked<'_> {
         writeln!(out, "{BOLD}Embedded{BOLD:#}")?;
         for skill in loaded.index.skills() {
             let file = self.file(skill);
-            writeln!(out, "  {}", one_line(&file))?;
+            writeln!(out, "  {}", one_line(file.display()))?;
             for (path, _) in skill.files() {
-                writeln!(out, "  {}", one_line(&file.with_file_name(path)))?;
+                writeln!(out, "  {}", one_line(file.with_file_name(path).display()))?;
             }
         }
         writeln!(out, "{BOLD}Left out{BOLD:#}")?;
         for left_out in &loaded.left_out {
-            writeln!(out, "  {} ({})", one_line(&left_out.path), left_out.reason)?;
+            writeln!(
+                out,
+                "  {} ({})",
+                one_line(left_out.path.display()),
+                left_out.reason
+            )?;
         }
         writeln!(out)
     }
@@ -179,8 +184,4 @@ fn severity(diagnostic: &Diagnostic) -> &'static str {
 
 fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}
-
-fn one_line(path: &Path) -> String {
-    path.to_string_lossy().replace(char::is_control, "\u{fffd}")
 }

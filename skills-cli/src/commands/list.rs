@@ -6,7 +6,7 @@ use serde::Serialize;
 use skills_middleware::{Skill, Snapshot};
 
 use crate::library::LibraryArgs;
-use crate::output::{BOLD, print_json};
+use crate::output::{BOLD, print_json, short_line};
 
 const SUMMARY_CHARS: usize = 80;
 
@@ -42,7 +42,7 @@ pub(crate) fn run(args: Args, library: &LibraryArgs) -> Result<ExitCode> {
     let width = widths.max().unwrap_or(0);
     let mut out = anstream::stdout().lock();
     for skill in skills.iter() {
-        let (name, summary) = (skill.name(), summary(skill.description()));
+        let (name, summary) = (skill.name(), short_line(skill.description(), SUMMARY_CHARS));
         writeln!(out, "{BOLD}{name:width$}{BOLD:#}  {summary}")?;
     }
     Ok(ExitCode::SUCCESS)
@@ -59,13 +59,4 @@ fn listed<'a>(skills: &Snapshot, skill: Skill<'a>) -> Listed<'a> {
         version: Some(skill.version()).filter(|version| !version.is_empty()),
         path: skills.location(skill),
     }
-}
-
-/// One short line, with no control character for the terminal to obey.
-fn summary(description: &str) -> String {
-    let printable = |c: char| if c.is_control() { ' ' } else { c };
-    let mut characters = description.chars().map(printable);
-    let mut summary: String = characters.by_ref().take(SUMMARY_CHARS).collect();
-    summary.extend(characters.next().map(|_| '…'));
-    summary
 }

@@ -34,7 +34,7 @@ pub(crate) fn run(args: Args, library: &LibraryArgs) -> Result<ExitCode> {
     let (category, name) = args.name.rsplit_once('/').unwrap_or(("", &args.name));
     // Another skill's mistake is no reason to refuse this one.
     let loader = library
-        .loader_over(&Settings::saved()?)
+        .loader_over(Settings::saved()?)
         .allow_empty(true)
         .skip_invalid(true);
     let roots = loader.roots();

@@ -3,6 +3,7 @@
 mod file;
 
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use clap::ValueEnum;
 use skills_build::WslPath;
@@ -80,8 +81,14 @@ pub(crate) struct Settings {
 }
 
 impl Settings {
-    pub(crate) fn saved() -> anyhow::Result<Self> {
-        SettingsFile::read()?.settings()
+    /// Read once, so that all parts of a command see one version of the file.
+    pub(crate) fn saved() -> anyhow::Result<&'static Self> {
+        static SAVED: OnceLock<Settings> = OnceLock::new();
+        if let Some(saved) = SAVED.get() {
+            return Ok(saved);
+        }
+        let read = SettingsFile::read()?.settings()?;
+        Ok(SAVED.get_or_init(|| read))
     }
 
     /// Takes a value from the command line or the file, and returns it as the file should hold it.

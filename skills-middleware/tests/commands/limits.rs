@@ -72,6 +72,7 @@ fn unreasonable_commands_get_an_error() {
     for command in [" ", "echo \0", &"$(".repeat(4_000)] {
         assert_refused(&tools, command);
     }
-    assert!(run(&tools, &"é".repeat(8_001)).is_error());
+    let too_long = run(&tools, &"é".repeat(8_001));
+    assert_eq!(too_long.error_code(), Some("invalid_arguments"));
     stdout(run(&tools, &format!("echo {}", "é".repeat(7_995))));
 }

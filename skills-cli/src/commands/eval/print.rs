@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::{Evaluation, Miss, Rates};
-use crate::output::BOLD;
+use crate::output::{BOLD, one_line, short_line};
 
 const MISSES: usize = 20;
 const CONFUSIONS: usize = 10;
@@ -30,7 +30,7 @@ impl Evaluation {
             writeln!(
                 out,
                 "\nExpected, but not in the library: {}",
-                one_line(&self.unknown_skills.join(", "))
+                one_line(self.unknown_skills.join(", "))
             )?;
         }
         Ok(())
@@ -75,7 +75,7 @@ impl Evaluation {
             if names.is_empty() {
                 "nothing".to_owned()
             } else {
-                one_line(&names.join(joint))
+                one_line(names.join(joint))
             }
         };
         for Miss {
@@ -86,10 +86,7 @@ impl Evaluation {
             rank,
         } in self.misses.iter().take(MISSES)
         {
-            let mut query = one_line(query);
-            if let Some((at, _)) = query.char_indices().nth(QUERY_CHARACTERS) {
-                query.replace_range(at.., "…");
-            }
+            let query = short_line(query, QUERY_CHARACTERS);
             let rank = rank
                 .map(|rank| format!(" (ranked {rank})"))
                 .unwrap_or_default();
@@ -138,8 +135,4 @@ impl Evaluation {
 
 fn figure(value: Option<f64>) -> String {
     value.map_or_else(|| "-".to_owned(), |value| format!("{value:.3}"))
-}
-
-fn one_line(text: &str) -> String {
-    text.replace(char::is_control, " ")
 }

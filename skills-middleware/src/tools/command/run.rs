@@ -17,8 +17,6 @@ use super::{CommandError, Commands, Mode, Output, wsl};
 use crate::Snapshot;
 use crate::tools::deadline::Deadline;
 
-const MAX_CHARACTERS: usize = 8_000;
-
 /// One call, and the folders that it works with.
 struct Call<'a> {
     skills: &'a Snapshot,
@@ -161,10 +159,6 @@ fn check_text(text: &str) -> Result<(), CommandError> {
         Err(CommandError::refused("the command is empty"))
     } else if text.contains('\0') {
         Err(CommandError::refused("the command holds a NUL character"))
-    } else if text.chars().nth(MAX_CHARACTERS).is_some() {
-        Err(CommandError::refused(format!(
-            "the command is over {MAX_CHARACTERS} characters"
-        )))
     } else {
         Ok(())
     }
