@@ -1,6 +1,7 @@
 //! Finds the private copy of a file from the paths by which a model knows it.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use skills_core::{Format, Skill};
@@ -17,13 +18,24 @@ pub(super) struct Locations<'a> {
 }
 
 impl<'a> Locations<'a> {
-    pub(super) fn new(
+    /// Ready for these `words` alone, so that a large library costs little.
+    pub(super) fn new<'w>(
+        words: impl Iterator<Item = &'w str>,
         skills: &'a Snapshot,
         chosen: Option<Skill<'a>>,
         working: Option<&'a Path>,
     ) -> Self {
         let mut places = HashMap::new();
-        for skill in skills.iter() {
+        let parts: HashSet<_> = words.flat_map(|word| Path::new(word).iter()).collect();
+        let is_named = |skill: &Skill<'_>| {
+            let place = match skill.format() {
+                Format::Folder => skill.path().rsplit('/').nth(1),
+                Format::Sections => Some(own_file(*skill)),
+            };
+            // A root that is itself a skill has no name in that path.
+            place.is_none_or(|name| parts.contains(OsStr::new(name)))
+        };
+        for skill in skills.iter().filter(is_named) {
             let on_disk = skills
                 .roots()
                 .get(skill.root())

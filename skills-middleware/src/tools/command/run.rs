@@ -24,7 +24,8 @@ struct Call<'a> {
     in_wsl: bool,
     workspace: &'a Workspace,
     environment: Environment,
-    locations: Locations<'a>,
+    /// The application's folder, if the command starts there.
+    outside: Option<&'a Path>,
     start: PathBuf,
     access: Access,
     deadline: Deadline,
@@ -36,7 +37,8 @@ impl Call<'_> {
         if self.in_wsl {
             inspection.check_portable()?;
         } else {
-            inspection.relocate(&self.locations, &self.workspace.skills());
+            let locations = self.locations(inspection.paths().iter().map(String::as_str));
+            inspection.relocate(&locations, &self.workspace.skills());
         }
         self.unpack(&(inspection.paths().join("/ ") + "/"))?;
         inspection.check_inside(&self.start, &self.access.read)?;
@@ -46,17 +48,28 @@ impl Call<'_> {
     fn script(&self, shell: &Shell, text: &str) -> Result<Command, CommandError> {
         let parsed = shell.parse(text)?;
         guarded::check(&parsed)?;
-        let script = shell.relocate(text, &parsed, &self.locations);
+        let words = parsed
+            .commands
+            .iter()
+            .flatten()
+            .map(|word| word.text.as_str());
+        let script = shell.relocate(text, &parsed, &self.locations(words));
         self.unpack(&script)?;
         Ok(shell.command(&script, &self.environment))
     }
 
+    fn locations<'w>(&self, words: impl Iterator<Item = &'w str>) -> Locations<'_> {
+        Locations::new(words, self.skills, self.skill, self.outside)
+    }
+
     /// Unpacks the chosen skill, or else all that are listed, and those whose folder `paths` names.
     fn unpack(&self, paths: &str) -> Result<(), CommandError> {
+        // Each piece ends where a folder's name does.
+        let folders: Vec<_> = paths.rsplit('/').skip(1).collect();
         let needed = self.skills.iter().filter(|skill| match self.skill {
             Some(chosen) if chosen.id() == skill.id() => true,
             None if !skill.hidden_from_model() => true,
-            _ => paths.contains(&format!("{}/", skill.name())),
+            _ => folders.iter().any(|piece| piece.ends_with(skill.name())),
         });
         self.workspace
             .unpack(self.skills.fingerprint(), needed, self.deadline)
@@ -90,7 +103,7 @@ impl Commands {
             in_wsl: distribution.is_some(),
             workspace: &workspace,
             environment: Environment::new(&workspace, skill, &self.variables),
-            locations: Locations::new(skills, skill, outside),
+            outside,
             start: outside.map_or_else(inside, Path::to_owned),
             access: self.access(&workspace, named.as_deref())?,
             deadline,
