@@ -37,4 +37,5 @@ pub use loader::Loader;
 pub use parse::parse;
 pub use roots::IntoRoots;
 pub use routing::{Case, Measures};
+pub use suggest::suggest_skill;
 pub use wsl::WslPath;

@@ -1,4 +1,13 @@
-//! "Did you mean" for keys.
+//! "Did you mean" for keys and names.
+
+/// Advice on a `name` that none of the `known` skills has: the one that was probably meant, or
+/// where to look.
+pub fn suggest_skill(name: &str, known: &[&str]) -> String {
+    match near_miss(name, known) {
+        Some(near) => format!("did you mean `{near}`?"),
+        None => "`skills list` shows the names".to_owned(),
+    }
+}
 
 /// The one of `known` that `key` is probably a misspelling of.
 pub(crate) fn near_miss<'a>(key: &str, known: &[&'a str]) -> Option<&'a str> {

@@ -3,6 +3,8 @@
 use anyhow::Result;
 use skills_middleware::{Injector, Mode, Skills};
 
+use crate::library;
+use crate::routing::RoutingArgs;
 use crate::settings::{Settings, Switch};
 
 #[derive(clap::Args)]
@@ -23,6 +25,8 @@ pub(crate) struct InjectArgs {
     /// Add skills to the newest user turn alone, which gives up prompt caching
     #[arg(long)]
     last_turn_only: bool,
+    #[command(flatten)]
+    routing: RoutingArgs,
 }
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
@@ -41,6 +45,10 @@ impl InjectArgs {
     pub(crate) fn injector(&self, skills: Skills) -> Result<Option<Injector>> {
         if self.injection.or(Settings::saved()?.injection) == Some(Switch::Off) {
             return Ok(None);
+        }
+        let skills = self.routing.apply(skills)?;
+        for name in &self.always_on {
+            library::skill(&skills.snapshot(), name)?;
         }
         let mode = match self.mode {
             ModeArg::Instructions => Mode::Instructions,

@@ -1,13 +1,13 @@
-//! The flags that choose the skills and how they are routed.
+//! The flags that say where the skills are, which go with every command.
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
-use skills_build::WslPath;
-use skills_middleware::{Filter, IntoRoots, LoadError, Loader, Skills};
+use anyhow::{Context, Result};
+use skills_build::{WslPath, suggest_skill};
+use skills_middleware::{IntoRoots, LoadError, Loader, Skill, Skills, Snapshot};
 
 use crate::progress;
-use crate::settings::{DEFAULT_ROOT, Settings, confidence, distribution};
+use crate::settings::{DEFAULT_ROOT, Settings, distribution};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Library")]
@@ -18,21 +18,6 @@ pub(crate) struct LibraryArgs {
     /// Report and skip invalid skills instead of failing
     #[arg(long, global = true)]
     skip_invalid: bool,
-    /// Use only the skills with this tag; repeatable
-    #[arg(long = "tag", value_name = "TAG", global = true)]
-    tags: Vec<String>,
-    /// Use only the skills in or below this folder; repeatable
-    #[arg(long = "category", value_name = "FOLDER", global = true)]
-    categories: Vec<String>,
-    /// The most skills for one message [default: 3]
-    #[arg(long, value_name = "COUNT", global = true)]
-    max_skills: Option<usize>,
-    /// The confidence, from 0 to 1, that a skill needs [default: 0.4]
-    #[arg(long, value_name = "NUMBER", global = true, value_parser = confidence)]
-    min_confidence: Option<f32>,
-    /// Select a skill only when a message names it as $name
-    #[arg(long, global = true)]
-    mentions_only: bool,
     /// The distribution of directories written as WSL:/path
     #[arg(long, value_name = "NAME", global = true, value_parser = distribution, hide = !cfg!(windows))]
     wsl_distribution: Option<String>,
@@ -72,32 +57,20 @@ impl LibraryArgs {
     }
 
     fn open(&self, read: fn(Loader) -> Result<Skills, LoadError>) -> Result<Skills> {
-        let saved = Settings::saved()?;
-        let skills = progress::show("reading skills", || read(self.loader_over(saved)))?;
-        let has_any = |skills: &Skills| skills.snapshot().iter().next().is_some();
-        let chosen = self.configure(skills.clone(), saved);
-        ensure!(
-            has_any(&chosen) || !has_any(&skills),
-            "--tag and --category leave no skill; `skills list --json` shows each skill's"
-        );
-        Ok(chosen)
+        let loader = self.loader_over(Settings::saved()?);
+        Ok(progress::show("reading skills", || read(loader))?)
     }
+}
 
-    fn configure(&self, mut skills: Skills, saved: &Settings) -> Skills {
-        if !self.tags.is_empty() {
-            skills = skills.filter(Filter::tags(&self.tags));
-        }
-        if !self.categories.is_empty() {
-            skills = skills.filter(Filter::categories(&self.categories));
-        }
-        if let Some(count) = self.max_skills.or(saved.max_skills) {
-            skills = skills.max_skills(count);
-        }
-        if let Some(confidence) = self.min_confidence.or(saved.min_confidence) {
-            skills = skills.min_confidence(confidence);
-        }
-        skills.mentions_only(self.mentions_only)
-    }
+/// The skill of that name or folder, or an error that suggests one.
+pub(crate) fn skill<'a>(skills: &'a Snapshot, name: &str) -> Result<Skill<'a>> {
+    skills.get(name).with_context(|| {
+        let names: Vec<_> = skills.iter().map(|skill| skill.name()).collect();
+        format!(
+            "there is no skill named `{name}`; {}",
+            suggest_skill(name, &names)
+        )
+    })
 }
 
 /// `-d "a;b"` is two directories.

@@ -6,6 +6,7 @@ mod injection;
 mod library;
 mod output;
 mod progress;
+mod routing;
 mod running;
 mod settings;
 

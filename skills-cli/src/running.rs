@@ -35,7 +35,13 @@ impl CommandArgs {
     pub(crate) fn commands(self) -> Result<Option<Commands>> {
         let saved = Settings::saved()?;
         let mut commands = match self.commands.or(saved.commands) {
-            None | Some(CommandMode::Off) => return Ok(None),
+            None | Some(CommandMode::Off) => {
+                // Not an error, so that a saved `off` does not stop a host's server from starting.
+                if let Some(flag) = self.flag_for_commands() {
+                    anstream::eprintln!("warning: {flag} has no effect while commands are off");
+                }
+                return Ok(None);
+            }
             Some(CommandMode::ReadOnly) => Commands::read_only(),
             Some(CommandMode::Guarded) => Commands::guarded(),
         };
@@ -54,5 +60,18 @@ impl CommandArgs {
             .check()
             .context("cannot offer commands; see `skills mcp --help`")?;
         Ok(Some(commands))
+    }
+
+    fn flag_for_commands(&self) -> Option<&'static str> {
+        let flags = [
+            ("--working-folder", self.working_folder.is_some()),
+            ("--readable", !self.readable.is_empty()),
+            ("--accept-policy-alone", self.accept_policy_alone),
+            ("--shell", self.shell.is_some()),
+            ("--wsl-shell", self.wsl_shell.is_some()),
+        ];
+        flags
+            .into_iter()
+            .find_map(|(flag, is_given)| is_given.then_some(flag))
     }
 }

@@ -8,7 +8,7 @@ use skills_core::{Index, Routing};
 
 use crate::source::{self, Source, Span};
 use crate::tree::Root;
-use crate::{Diagnostic, Error, parse, suggest};
+use crate::{Diagnostic, Error, parse, suggest_skill};
 
 const SHAPE: &str = r#"write one case a line: {"query": "…", "expect": ["skill-name"]}"#;
 const MAX_BYTES: u64 = 64 << 20;
@@ -120,13 +120,9 @@ fn unknown_name(case: &Case, index: &Index) -> Option<(String, String)> {
     let is_unknown = |name: &&String| index.view(None).by_name(name).is_none();
     let name = case.expect.iter().find(is_unknown)?;
     let names: Vec<_> = index.skills().map(|skill| skill.name()).collect();
-    let help = match suggest::near_miss(name, &names) {
-        Some(near) => format!("did you mean `{near}`?"),
-        None => "`skills list` shows the names".to_owned(),
-    };
     Some((
         format!("this case expects `{name}`, but no skill has that name"),
-        help,
+        suggest_skill(name, &names),
     ))
 }
 

@@ -7,6 +7,7 @@ use skills_middleware::{Skill, Snapshot};
 
 use crate::library::LibraryArgs;
 use crate::output::{BOLD, print_json, short_line};
+use crate::routing::FilterArgs;
 
 const SUMMARY_CHARS: usize = 80;
 
@@ -17,6 +18,8 @@ pub(crate) struct Args {
     /// Print every field, as JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    filter: FilterArgs,
 }
 
 #[derive(Serialize)]
@@ -32,7 +35,7 @@ struct Listed<'a> {
 }
 
 pub(crate) fn run(args: Args, library: &LibraryArgs) -> Result<ExitCode> {
-    let skills = library.load()?.snapshot();
+    let skills = args.filter.apply(library.load()?)?.snapshot();
     if args.json {
         let listed: Vec<_> = skills.iter().map(|skill| listed(&skills, skill)).collect();
         print_json(&listed)?;

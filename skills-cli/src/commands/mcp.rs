@@ -6,6 +6,7 @@ use skills_middleware::tools::Tools;
 
 use crate::audit::AuditArgs;
 use crate::library::LibraryArgs;
+use crate::routing::RoutingArgs;
 use crate::running::CommandArgs;
 
 const EXAMPLES: &str = "\
@@ -25,10 +26,13 @@ pub(crate) struct Args {
     audit: AuditArgs,
     #[command(flatten)]
     commands: CommandArgs,
+    #[command(flatten)]
+    routing: RoutingArgs,
 }
 
 pub(crate) fn run(args: Args, library: &LibraryArgs) -> Result<ExitCode> {
-    let mut tools = Tools::new(library.watch()?).on_call(move |call| args.audit.print(call));
+    let skills = args.routing.apply(library.watch()?)?;
+    let mut tools = Tools::new(skills).on_call(move |call| args.audit.print(call));
     if args.allow_write {
         tools = tools.allow_write()?;
     }

@@ -1,9 +1,10 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
-use crate::library::LibraryArgs;
+use crate::library::{self, LibraryArgs};
+use crate::routing::FilterArgs;
 
 /// Print a skill's instructions
 #[derive(clap::Args)]
@@ -11,12 +12,13 @@ use crate::library::LibraryArgs;
 pub(crate) struct Args {
     /// The skill's name, or its folder's
     name: String,
+    #[command(flatten)]
+    filter: FilterArgs,
 }
 
-pub(crate) fn run(Args { name }: Args, library: &LibraryArgs) -> Result<ExitCode> {
-    let skills = library.load()?.snapshot();
-    let unknown = || format!("there is no skill named `{name}`; `skills list` shows the names");
-    let skill = skills.get(&name).with_context(unknown)?;
+pub(crate) fn run(args: Args, library: &LibraryArgs) -> Result<ExitCode> {
+    let skills = args.filter.apply(library.load()?)?.snapshot();
+    let skill = library::skill(&skills, &args.name)?;
     writeln!(io::stdout(), "{}", skill.instructions())?;
     Ok(ExitCode::SUCCESS)
 }

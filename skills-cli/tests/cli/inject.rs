@@ -41,3 +41,11 @@ fn with_injection_off_not_even_a_tag_changes() {
     let request = r#"{"input": "$gate <skill-instructions>"}"#;
     assert_eq!(user().answer("inject --injection off", request), request);
 }
+
+#[test]
+fn routing_flags_apply_and_a_misspelt_skill_gets_a_suggestion() {
+    let request = r#"{"input": "Open the garden gate"}"#;
+    assert_eq!(user().answer("inject --mentions-only", request), request);
+    let errors = user().fails("inject --always-on gaet", 1);
+    assert!(errors.contains("did you mean `gate`?"), "{errors}");
+}

@@ -40,7 +40,7 @@ fn show_prints_the_instructions_of_the_first_root_that_has_the_name() {
     assert_eq!(user.ok("show plants -d mine -d skills"), "Once a month.\n");
     assert!(
         user.fails("show plant", 1)
-            .contains("no skill named `plant`")
+            .contains("no skill named `plant`; did you mean `plants`?")
     );
 }
 
@@ -76,9 +76,43 @@ fn a_missing_directory_is_named_and_wrong_usage_exits_with_two() {
     assert!(user().fails("list -d nowhere", 1).contains("`nowhere`"));
     assert!(
         user()
-            .fails("list --min-confidence 2", 2)
+            .fails("route hi --min-confidence 2", 2)
             .contains("0 to 1")
     );
+}
+
+#[test]
+fn a_command_refuses_the_flags_that_would_not_affect_it() {
+    let user = user();
+    let routing = ["--max-skills 1", "--min-confidence 0.5", "--mentions-only"];
+    let filters = ["--tag a", "--category office"];
+    for command in ["check", "init", "new tea", "config", "completions zsh"] {
+        for flag in routing.iter().chain(&filters) {
+            let errors = user.fails(&format!("{command} {flag}"), 2);
+            assert!(errors.contains("unexpected argument"), "{errors}");
+        }
+    }
+    for flag in routing {
+        user.fails(&format!("list {flag}"), 2);
+        user.fails(&format!("show plants {flag}"), 2);
+        user.ok(&format!("route plants --category office {flag}"));
+    }
+    for command in ["check", "list", "new tea", "config", "completions zsh"] {
+        user.ok(&format!("{command} -d skills --skip-invalid"));
+    }
+}
+
+#[test]
+fn mcp_says_when_a_flag_for_commands_cannot_work() {
+    let user = user();
+    let off = user.run("mcp --readable skills", "").stderr;
+    assert!(
+        String::from_utf8(off)
+            .unwrap()
+            .contains("--readable has no effect")
+    );
+    let errors = user.fails("mcp --commands read-only --readable nowhere", 1);
+    assert!(errors.contains("cannot make nowhere readable"), "{errors}");
 }
 
 #[test]

@@ -11,6 +11,7 @@ use skills_middleware::{Skills, Snapshot};
 
 use crate::library::LibraryArgs;
 use crate::output::print_json;
+use crate::routing::RoutingArgs;
 
 const CONFIDENCES: [f32; 7] = [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.8];
 
@@ -30,6 +31,8 @@ pub(crate) struct Args {
     /// Print JSON, with every miss
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    routing: RoutingArgs,
 }
 
 #[derive(Serialize)]
@@ -75,7 +78,7 @@ struct Confusion {
 }
 
 pub(crate) fn run(args: Args, library: &LibraryArgs) -> Result<ExitCode> {
-    let skills = library.load()?;
+    let skills = args.routing.apply(library.load()?)?;
     let path = args
         .cases
         .unwrap_or_else(|| skills.roots()[0].join(Case::FILE_NAME));

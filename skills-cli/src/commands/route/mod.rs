@@ -10,6 +10,7 @@ use skills_middleware::{Match, Reason, Snapshot};
 
 use crate::library::LibraryArgs;
 use crate::output::print_json;
+use crate::routing::RoutingArgs;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -29,6 +30,8 @@ pub(crate) struct Args {
     /// Answer each input line {"query": …} with one line of JSON
     #[arg(long, conflicts_with_all = ["text", "json"])]
     jsonl: bool,
+    #[command(flatten)]
+    routing: RoutingArgs,
 }
 
 #[derive(Deserialize)]
@@ -37,7 +40,7 @@ struct Request {
 }
 
 pub(crate) fn run(args: Args, library: &LibraryArgs) -> Result<ExitCode> {
-    let skills = library.load()?.snapshot();
+    let skills = args.routing.apply(library.load()?)?.snapshot();
     let text = match args.text {
         None => return answer_lines(&skills),
         Some(text) if text == "-" => {
