@@ -1,4 +1,5 @@
-//! Compiles and runs every Rust snippet in the README and the docs, as doctests.
+//! Compiles and runs every Rust snippet in the README and the docs, as doctests, and those of
+//! skills-middleware that need a build script.
 
 #[cfg(doctest)]
 macro_rules! pages {
@@ -10,6 +11,8 @@ macro_rules! pages {
 #[cfg(doctest)]
 pages! {
     readme: "../README.md",
+    layer: "../skills-middleware/src/examples/layer.md",
+    skill_names: "../skills-middleware/src/examples/skill_names.md",
     embedding: "embedding.md",
     injection: "injection.md",
     routing: "routing.md",

@@ -4,13 +4,8 @@
 //! A skill is a Markdown file of instructions for a language model. Call
 //! `skills_build::embed("skills")` in `build.rs`, and put the layer in front of the model:
 //!
-//! ```ignore
-//! use skills_middleware::{SkillsLayer, skills};
-//!
-//! let agent = tower::ServiceBuilder::new()
-//!     .layer(SkillsLayer::new(skills!("skills")))
-//!     .service(model);
-//! ```
+// These examples need a build script, so it is the workspace's `docs/snippets.rs` that tests them.
+#![cfg_attr(not(doctest), doc = include_str!("examples/layer.md"))]
 //!
 //! Data flows one way:
 //!
@@ -47,12 +42,7 @@ pub use skills_core::{Field, Format, Likeness, Reason, Routing, Skill};
 /// Fills in an empty enum with a variant for each embedded skill, so that code which names a skill
 /// stops compiling when the skill is renamed.
 ///
-/// ```ignore
-/// #[skill_names("skills")]
-/// enum Name {}
-///
-/// let injector = Injector::new(skills!("skills")).always_on([Name::HouseStyle])?;
-/// ```
+#[cfg_attr(not(doctest), doc = include_str!("examples/skill_names.md"))]
 ///
 /// `house-style` becomes `HouseStyle`, and a name that cannot be a variant gets a prefix: `1099`
 /// becomes `Skill1099`.
