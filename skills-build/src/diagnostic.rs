@@ -187,7 +187,9 @@ impl Excerpt {
 fn printable(text: &str) -> String {
     let replace = |c: char| match c {
         '\t' | '\n' => ' ',
-        _ if c.is_control() || crate::parse::can_hide_text(c) => char::REPLACEMENT_CHARACTER,
+        _ if c.is_control() || crate::parse::hidden::can_hide_text(c) => {
+            char::REPLACEMENT_CHARACTER
+        }
         _ => c,
     };
     text.chars().map(replace).collect()

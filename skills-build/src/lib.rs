@@ -13,6 +13,7 @@ mod limits;
 mod loaded;
 mod loader;
 mod packaging;
+mod parallel;
 mod parse;
 mod read;
 mod roots;

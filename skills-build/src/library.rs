@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 
 use skills_core::{Definition, Index};
 
+use crate::parse::text::lines;
 use crate::shelf::Served;
 use crate::tree::Root;
-use crate::{Diagnostic, LeftOut, Loaded, parse};
+use crate::{Diagnostic, LeftOut, Loaded};
 
 /// What a pass over the roots has to say.
 #[derive(Default)]
@@ -103,7 +104,7 @@ pub(crate) fn same_name(root: &Root, skill: &Definition, owner: &Definition) -> 
 }
 
 fn at_name(diagnostic: Diagnostic, skill: &Definition) -> Diagnostic {
-    let (at, line) = parse::lines(&skill.source)
+    let (at, line) = lines(&skill.source)
         .find(|(_, line)| line.starts_with("name:"))
         .unwrap_or_default();
     diagnostic.at(&skill.source, at..at + line.len())

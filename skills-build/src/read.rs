@@ -1,10 +1,8 @@
 //! Reads and parses the files that a walk found.
 
 use std::collections::HashSet;
-use std::num::NonZero;
 use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError};
-use std::thread;
+use std::sync::Arc;
 
 use skills_core::{Definition, Format, SupportingFile};
 
@@ -13,8 +11,6 @@ use crate::source::{self, Source};
 use crate::tree::{self, Found, Root};
 use crate::{Diagnostic, LeftOut, Omission, limits, secrets};
 
-/// Starting a thread pays from about this many skills.
-const SKILLS_PER_THREAD: usize = 8;
 const DOCUMENTS: [&str; 5] = ["md", "markdown", "mdx", "rst", "txt"];
 
 /// What came of reading one skill.
@@ -27,36 +23,6 @@ pub(crate) struct Outcome {
     pub(crate) diagnostics: Vec<Diagnostic>,
     /// The supporting files that turned out to be private keys.
     keys: Vec<String>,
-}
-
-/// Reads `skills` on all cores. The outcomes come in any order.
-pub(crate) fn all(root: &Root, skills: Vec<Found>, strict: bool) -> Vec<Outcome> {
-    let helpers = match skills.len() / SKILLS_PER_THREAD {
-        0 => 0,
-        wanted => wanted.min(thread::available_parallelism().map_or(1, NonZero::get) - 1),
-    };
-    let queue = Mutex::new(skills.into_iter());
-    let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
-    let work = || {
-        std::iter::from_fn(next)
-            .map(|found| Outcome::read(root, found, strict, None))
-            .collect::<Vec<_>>()
-    };
-    thread::scope(|scope| {
-        // If no thread can be started, this one does all the work.
-        let helpers: Vec<_> = (0..helpers)
-            .flat_map(|_| thread::Builder::new().spawn_scoped(scope, work))
-            .collect();
-        let mut outcomes = work();
-        for helper in helpers {
-            outcomes.extend(
-                helper
-                    .join()
-                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-            );
-        }
-        outcomes
-    })
 }
 
 impl Outcome {

@@ -3,7 +3,7 @@
 use skills_core::{Definition, Format};
 
 use super::frontmatter::Layout;
-use super::text::trim_block;
+use super::text::{lines, trim_block};
 use super::{Input, keys, markdown, name, spec};
 use crate::source::{self, Source};
 use crate::yaml::{self, Mapping};
@@ -115,7 +115,7 @@ fn fallback(skill: &mut Source<'_>, input: &Input<'_>, frontmatter: &Mapping) ->
 
 fn read_json(json: &mut Source<'_>) -> Option<Fallback> {
     if let Err(error) = serde_json::from_str::<serde_json::Value>(json.text) {
-        let line = super::lines(json.text).nth(error.line().saturating_sub(1));
+        let line = lines(json.text).nth(error.line().saturating_sub(1));
         let at = line.map_or(json.text.len(), |(start, _)| {
             start + error.column().saturating_sub(1)
         });

@@ -17,7 +17,13 @@ const KEYS: [&str; 6] = [
     "metadata",
     "allowed-tools",
 ];
-const LENGTHS: [(&str, usize); 3] = [("name", 64), ("description", 1024), ("compatibility", 500)];
+pub(crate) const MAX_NAME: usize = 64;
+pub(crate) const MAX_DESCRIPTION: usize = 1024;
+const LENGTHS: [(&str, usize); 3] = [
+    ("name", MAX_NAME),
+    ("description", MAX_DESCRIPTION),
+    ("compatibility", 500),
+];
 
 /// Checks the frontmatter of a `SKILL.md`. `json` is the `skill.json` beside it.
 pub(super) fn check(

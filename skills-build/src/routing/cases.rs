@@ -6,9 +6,10 @@ use std::path::Path;
 use serde_json::Value;
 use skills_core::{Index, Routing};
 
+use crate::parse::text::lines;
 use crate::source::{self, Source, Span};
 use crate::tree::Root;
-use crate::{Diagnostic, Error, parse, suggest_skill};
+use crate::{Diagnostic, Error, suggest_skill};
 
 const SHAPE: &str = r#"write one case a line: {"query": "…", "expect": ["skill-name"]}"#;
 const MAX_BYTES: u64 = 64 << 20;
@@ -85,7 +86,7 @@ impl Case {
 
 fn parse_all(source: &mut Source<'_>) -> Vec<(Case, Span)> {
     let mut cases = Vec::new();
-    for ((at, text), line) in parse::lines(source.text).zip(1..) {
+    for ((at, text), line) in lines(source.text).zip(1..) {
         let span = at..at + text.trim_end().len();
         match Case::parse(text, line) {
             Ok(case) => cases.push((case, span)),

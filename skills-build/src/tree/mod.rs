@@ -9,6 +9,7 @@ mod include;
 mod listing;
 mod names;
 mod options;
+mod own_file;
 mod pattern;
 mod root;
 mod search;
@@ -18,10 +19,12 @@ mod walk;
 
 use std::path::PathBuf;
 
+use stamp::Stamp;
+
 pub(crate) use draft::Draft;
 pub(crate) use options::Options;
 pub(crate) use root::Root;
-pub(crate) use stamp::{Seen, Stamp};
+pub(crate) use stamp::Seen;
 pub(crate) use walk::discover;
 
 use crate::{Diagnostic, LeftOut, Omission, limits};
@@ -63,7 +66,7 @@ pub(crate) struct File {
     /// Joined by `/`.
     pub(crate) path: String,
     pub(crate) real: PathBuf,
-    pub(crate) stamp: Stamp,
+    stamp: Stamp,
 }
 
 impl Found {

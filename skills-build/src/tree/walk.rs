@@ -137,6 +137,12 @@ impl Walk<'_> {
         source::unreadable(&self.root.shown(path), error)
     }
 
+    pub(super) fn warn(&mut self, path: &str, message: String, help: &str) {
+        self.tree
+            .diagnostics
+            .push(Diagnostic::warning(self.root.shown(path), message).with_help(help));
+    }
+
     pub(super) fn fail(&mut self, path: String, error: Diagnostic) {
         self.tree.unreadable.push(path);
         self.tree.diagnostics.push(error);

@@ -3,7 +3,7 @@
 use skills_core::Format;
 
 use super::{Document, Rejection, scalar};
-use crate::parse::lines;
+use crate::parse::text::lines;
 use crate::source::Span;
 use crate::yaml::{Entry, Mapping, Node, Value};
 

@@ -35,10 +35,9 @@ use self::document::Document;
 pub use self::fields::Fields;
 pub use self::standard::{Standard, standard_name};
 use crate::Diagnostic;
+use crate::parse::spec::MAX_NAME;
 use crate::parse::{self, Input, name};
 
-/// The longest name that the Agent Skills specification allows.
-const MAX_NAME: usize = 64;
 /// Where [`create`] puts the name.
 const NAME_LINE: usize = 2;
 

@@ -3,12 +3,11 @@
 use serde_json::{Map, Value as Json};
 use skills_core::{Format, Skill};
 
-use super::{MAX_NAME, scalar};
+use super::scalar;
 use crate::parse::frontmatter;
+use crate::parse::spec::{MAX_DESCRIPTION, MAX_NAME};
 use crate::source::Source;
 use crate::yaml::{self, Node, Value};
-
-const MAX_DESCRIPTION: usize = 1024;
 
 /// A skill in the form of the Agent Skills specification.
 #[derive(Clone, Debug, PartialEq)]

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::build;
-use crate::parse::keys;
+use crate::parse::{keys, text};
 
 /// A `key: value` or `- value` line with the lines that continue it.
 pub(super) struct Field<'a> {
@@ -17,7 +17,7 @@ pub(super) struct Field<'a> {
 
 pub(super) fn fields(yaml: &str) -> Vec<Field<'_>> {
     let (mut fields, mut owner) = (Vec::new(), "");
-    let mut lines = crate::parse::lines(yaml).peekable();
+    let mut lines = text::lines(yaml).peekable();
     while let Some((at, line)) = lines.next() {
         let Some((key, rest)) = split_key(line) else {
             continue;
@@ -171,7 +171,7 @@ impl Field<'_> {
 
     /// The value on one line, without the quotes that were meant to enclose it.
     pub(super) fn as_meant(&self) -> String {
-        let text = crate::parse::unwrap_lines(self.value);
-        crate::parse::unquote(&text).to_owned()
+        let text = text::unwrap_lines(self.value);
+        text::unquote(&text).to_owned()
     }
 }

@@ -49,8 +49,7 @@ impl Skills {
 }
 
 /// Watches with the embedded skills as the last good versions, so that this cannot fail.
-pub(super) fn follow(embedded: Index, loader: Loader) -> Skills {
-    let mut loader = loader.allow_empty(true);
+pub(super) fn follow(embedded: Index, mut loader: Loader) -> Skills {
     loader.remember(&embedded);
     let skills = Skills::from_loaded(loader.reload(), loader, Vec::new());
     start(&skills);

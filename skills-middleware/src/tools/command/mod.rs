@@ -8,6 +8,7 @@ mod error;
 mod locations;
 mod policy;
 mod process;
+mod reach;
 mod run;
 mod sandbox;
 mod search_path;
@@ -20,7 +21,6 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use error::CommandError;
-pub(crate) use process::Output;
 use shell::Shell;
 use workspace::Workspaces;
 
@@ -145,12 +145,12 @@ impl Commands {
         self.confines(self.wsl_distribution.as_deref()).map(drop)
     }
 
-    pub(crate) fn is_read_only(&self) -> bool {
+    pub(super) fn is_read_only(&self) -> bool {
         self.mode == Mode::ReadOnly
     }
 
     /// The mode's rules, for the model.
-    pub(crate) fn describe(&self) -> String {
+    pub(super) fn describe(&self) -> String {
         let rules = match self.mode {
             Mode::ReadOnly => policy::read_only::rules(),
             Mode::Guarded => policy::guarded::RULES.to_owned(),

@@ -18,7 +18,6 @@ pub(super) fn distribution_of(root: &Path) -> Option<String> {
         .map(str::to_owned)
 }
 
-/// Without a loader, a library has no roots.
 /// `wsl.exe`, set to run `inner` in `start`, a Windows path that WSL translates.
 pub(super) fn wrap(
     inner: &Command,

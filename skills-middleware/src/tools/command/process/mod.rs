@@ -21,12 +21,12 @@ const MAX_OUTPUT: usize = 100_000;
 
 /// What a finished command printed.
 #[derive(Debug, Serialize)]
-pub(crate) struct Output {
+pub(in crate::tools) struct Output {
     /// As in a shell, 128 plus the signal's number if a signal ended the command.
-    pub(crate) exit_code: i32,
-    pub(crate) stdout: String,
-    pub(crate) stderr: String,
-    pub(crate) truncated: bool,
+    exit_code: i32,
+    pub(super) stdout: String,
+    stderr: String,
+    truncated: bool,
 }
 
 pub(super) fn run(mut command: Command, deadline: Deadline) -> Result<Output, CommandError> {
