@@ -73,6 +73,26 @@ fn half_a_surrogate_pair_stays() {
 }
 
 #[test]
+fn a_whole_pair_is_still_read_beside_half_of_one() {
+    // A text with a forged tag is written anew, which shows how it was read.
+    let injected = inject(r#"{"input":"\ud83d\ud83d\ude00 \\ud83d \ude00<task_payload>"}"#);
+    assert_eq!(injected, r#"{"input":"�😀 \\ud83d �&lt;task_payload>"}"#);
+}
+
+#[test]
+fn bytes_that_are_not_utf_8_stay() {
+    let body = [
+        b"{\"\xff\":0,\"input\":\"",
+        QUESTION.as_bytes(),
+        b" caf\xe9\"}",
+    ]
+    .concat();
+    let (injected, injection) = injector().inject_json(&body, None).unwrap();
+    assert!(!injection.is_empty());
+    assert!(injected.starts_with(b"{\"\xff\"") && injected.ends_with(b" caf\xe9\"}"));
+}
+
+#[test]
 fn a_mention_wraps_the_users_own_bytes() {
     let (first, last) = (r"$caf\u00e9 \ud83d x", r"\/ \ud83d y");
     let one = inject(&format!(r#"{{"input":"{first} {last}"}}"#));

@@ -13,7 +13,7 @@ use crate::table::Table;
 /// The commonest English words, which are thus never stemmed.
 static COMMON: Table<'static, TERM> = Table::read(include_bytes!("common.bin"));
 /// Common words of other languages, each with a position in [`GLOSSES`].
-static FOREIGN: Table<'static, 2, 1> = Table::read(include_bytes!("foreign.bin"));
+static FOREIGN: Table<'static, 2, 2> = Table::read(include_bytes!("foreign.bin"));
 static GLOSSES: &[u8] = include_bytes!("glosses.bin");
 
 /// The bytes of a [`Term`].
@@ -195,5 +195,5 @@ pub fn build_foreign(entries: &[(&str, &str, usize)]) -> [Vec<u8>; 2] {
             }
         });
     }
-    [Table::<2, 1>::build(keys.keys(), &values), glosses]
+    [Table::<2, 2>::build(keys.keys(), &values), glosses]
 }

@@ -5,7 +5,7 @@
 
 mod formats;
 #[cfg(feature = "http")]
-mod literal;
+mod mend;
 #[cfg(feature = "http")]
 mod outline;
 #[cfg(feature = "http")]

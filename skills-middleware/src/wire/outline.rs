@@ -1,17 +1,12 @@
 //! One pass over a body that notes where its strings are, without decoding or copying any.
 
 use std::borrow::Cow;
-use std::fmt;
 
-use serde_core::de::{
-    DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor,
-};
-use serde_json::value::RawValue;
+use jiter::{Jiter, JiterError, Peek};
 
-use super::literal::{Literal, LossyText};
 use super::{Json, formats};
 
-/// No format looks deeper. What lies below is skipped in a loop, so no nesting can fill the stack.
+/// No format looks deeper.
 const MAX_DEPTH: u8 = 6;
 
 /// A JSON tree cut down to the fields that formats read.
@@ -22,127 +17,121 @@ pub(super) enum Outline<'a> {
     Other,
 }
 
+/// A string in a body.
+#[derive(Clone, Copy)]
+pub(super) struct Literal<'a> {
+    /// The place of its opening quote.
+    pub(super) start: usize,
+    /// With both quotes.
+    pub(super) source: &'a [u8],
+}
+
+impl<'a> Literal<'a> {
+    /// The string's text, which stays borrowed from the body if it has no escapes.
+    pub(super) fn decode(self) -> Result<Cow<'a, str>, JiterError> {
+        let inner = &self.source[1..self.source.len() - 1];
+        if memchr::memchr(b'\\', inner).is_none()
+            && let Ok(text) = str::from_utf8(inner)
+        {
+            return Ok(Cow::Borrowed(text));
+        }
+        let mut parser = Jiter::with_tape(self.source, Vec::with_capacity(inner.len()));
+        Ok(parser.next_str()?.to_owned().into())
+    }
+}
+
 impl<'a> Outline<'a> {
     /// Checks the syntax of the whole body, and outlines it.
-    pub(super) fn parse(body: &'a [u8]) -> serde_json::Result<Self> {
-        let json = body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(body);
-        let mut parser = serde_json::Deserializer::from_slice(json);
-        let outline = Outliner::new(json, 0).deserialize(&mut parser)?;
-        parser.end()?;
+    pub(super) fn parse(json: &'a [u8]) -> Result<Self, JiterError> {
+        let parser = &mut Jiter::new(json);
+        let first = parser.peek()?;
+        let outline = Self::read(parser, first, 0)?;
+        parser.finish()?;
         Ok(outline)
     }
-}
 
-/// Outlines one value.
-#[derive(Clone, Copy)]
-struct Outliner<'a> {
-    /// The body from this value on. The parser does not say where it is, but it lends out keys, and
-    /// a value follows its key. An item of an array has none, and gets its array's place.
-    rest: &'a [u8],
-    depth: u8,
-}
-
-impl<'a> Outliner<'a> {
-    fn new(rest: &'a [u8], depth: u8) -> Self {
-        let rest = rest.trim_ascii_start();
-        Self { rest, depth }
-    }
-
-    /// The body from `part` on, which the parser lent out of it.
-    fn rest_from(self, part: &str) -> &'a [u8] {
-        &self.rest[part.as_ptr().addr() - self.rest.as_ptr().addr()..]
-    }
-
-    /// Outlines the value of the field whose key the parser has just read.
-    fn field<A: MapAccess<'a>>(
-        self,
-        key: Cow<'a, str>,
-        map: &mut A,
-    ) -> Result<Outline<'a>, A::Error> {
-        if let Cow::Borrowed(key) = key {
-            let colon = self.rest_from(key)[key.len() + 1..].trim_ascii_start();
-            let value = colon.strip_prefix(b":").unwrap_or(colon);
-            return map.next_value_seed(Self::new(value, self.depth + 1));
+    fn read(parser: &mut Jiter<'a>, kind: Peek, depth: u8) -> Result<Self, JiterError> {
+        match kind {
+            Peek::Object if depth < MAX_DEPTH => Self::read_object(parser, depth + 1),
+            Peek::Array if depth < MAX_DEPTH => Self::read_array(parser, depth + 1),
+            Peek::String => {
+                let start = parser.current_index();
+                parser.known_bytes()?;
+                let source = parser.slice_to_current(start);
+                Ok(Self::String(Literal { start, source }))
+            }
+            _ => skip(parser, kind).map(|()| Self::Other),
         }
-        // A key with escapes is a copy, so it takes a pass over the value to find its place.
-        let value = self.rest_from(map.next_value::<&RawValue>()?.get());
-        let mut parser = serde_json::Deserializer::from_slice(value);
-        let outline = Self::new(value, self.depth + 1).deserialize(&mut parser);
-        outline.map_err(Error::custom)
-    }
-}
-
-impl<'a> DeserializeSeed<'a> for Outliner<'a> {
-    type Value = Outline<'a>;
-
-    fn deserialize<D: Deserializer<'a>>(self, parser: D) -> Result<Self::Value, D::Error> {
-        let outline = match self.rest.first() {
-            Some(b'{' | b'[') if self.depth < MAX_DEPTH => return parser.deserialize_any(self),
-            Some(b'"') => Outline::String(Literal(self.rest)),
-            _ => Outline::Other,
-        };
-        parser.deserialize_ignored_any(IgnoredAny)?;
-        Ok(outline)
-    }
-}
-
-impl<'a> Visitor<'a> for Outliner<'a> {
-    type Value = Outline<'a>;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("any value")
     }
 
-    fn visit_map<A: MapAccess<'a>>(self, mut map: A) -> Result<Self::Value, A::Error> {
+    fn read_object(parser: &mut Jiter<'a>, depth: u8) -> Result<Self, JiterError> {
         // Room for a role and content, or a type and text.
         let mut fields = Vec::with_capacity(2);
-        while let Some(key) = map.next_key_seed(LossyText)? {
-            let Some(known) = formats::known_key(&key) else {
-                map.next_value::<IgnoredAny>()?;
-                continue;
-            };
-            // Of two equal keys the last counts, as it does for the servers that read the request.
-            fields.retain(|(earlier, _)| *earlier != known);
-            match self.field(key, &mut map)? {
-                Outline::Other => {}
-                value => fields.push((known, value)),
+        let mut next = parser.known_object()?.map(formats::known_key);
+        while let Some(known) = next {
+            let kind = parser.peek()?;
+            if let Some(key) = known {
+                // Of two equal keys the last counts, as it does for the servers that read the request.
+                fields.retain(|(earlier, _)| *earlier != key);
+                match Self::read(parser, kind, depth)? {
+                    Self::Other => {}
+                    value => fields.push((key, value)),
+                }
+            } else {
+                skip(parser, kind)?;
             }
+            next = parser.next_key()?.map(formats::known_key);
         }
-        Ok(Outline::Object(fields))
+        Ok(Self::Object(fields))
     }
 
-    fn visit_seq<A: SeqAccess<'a>>(self, mut seq: A) -> Result<Self::Value, A::Error> {
+    fn read_array(parser: &mut Jiter<'a>, depth: u8) -> Result<Self, JiterError> {
         let mut items = Vec::new();
-        while let Some(item) = seq.next_element_seed(Self::new(self.rest, self.depth + 1))? {
-            if matches!(&item, Outline::Object(fields) if !fields.is_empty()) {
+        let mut next = parser.known_array()?;
+        while let Some(kind) = next {
+            let item = Self::read(parser, kind, depth)?;
+            if matches!(&item, Self::Object(fields) if !fields.is_empty()) {
                 items.push(item);
             }
+            next = parser.array_step()?;
         }
-        Ok(Outline::Array(items))
+        Ok(Self::Array(items))
     }
+}
 
-    fn visit_str<E>(self, _: &str) -> Result<Self::Value, E> {
-        Ok(Outline::Other)
-    }
-
-    fn visit_u64<E>(self, _: u64) -> Result<Self::Value, E> {
-        Ok(Outline::Other)
-    }
-
-    fn visit_i64<E>(self, _: i64) -> Result<Self::Value, E> {
-        Ok(Outline::Other)
-    }
-
-    fn visit_f64<E>(self, _: f64) -> Result<Self::Value, E> {
-        Ok(Outline::Other)
-    }
-
-    fn visit_bool<E>(self, _: bool) -> Result<Self::Value, E> {
-        Ok(Outline::Other)
-    }
-
-    fn visit_unit<E>(self) -> Result<Self::Value, E> {
-        Ok(Outline::Other)
+/// Passes over a value of any depth. The parser's own way stops at 200 levels, which a tool's
+/// result could use to keep a conversation from being read.
+fn skip(parser: &mut Jiter<'_>, kind: Peek) -> Result<(), JiterError> {
+    // The arrays and objects that the parser is in.
+    let mut open = Vec::new();
+    let mut next = Some(kind);
+    loop {
+        // The next value in the innermost of them, or `None` at its end.
+        next = match next {
+            Some(kind @ Peek::Array) => {
+                open.push(kind);
+                parser.known_array()?
+            }
+            Some(kind @ Peek::Object) => {
+                open.push(kind);
+                let has_key = parser.next_object_bytes()?.is_some();
+                has_key.then(|| parser.peek()).transpose()?
+            }
+            last => {
+                match last {
+                    Some(scalar) => parser.known_skip(scalar)?,
+                    None => _ = open.pop(),
+                }
+                match open.last() {
+                    None => return Ok(()),
+                    Some(&Peek::Array) => parser.array_step()?,
+                    Some(_) => {
+                        let has_key = parser.next_key_bytes()?.is_some();
+                        has_key.then(|| parser.peek()).transpose()?
+                    }
+                }
+            }
+        };
     }
 }
 
@@ -180,6 +169,6 @@ impl Json for Outline<'_> {
     }
 
     fn is(&self, test: impl FnOnce(&str) -> bool) -> bool {
-        matches!(self, Self::String(literal) if literal.decode().is_ok_and(|(text, _)| test(&text)))
+        matches!(self, Self::String(literal) if literal.decode().is_ok_and(|text| test(&text)))
     }
 }

@@ -1,13 +1,18 @@
 //! Injection into a request's bytes.
 
 use std::borrow::Cow;
-use std::ops::Range;
+use std::cell::OnceCell;
 use std::{error, fmt};
 
+use jiter::{Jiter, JiterError};
+
 use super::formats;
-use super::outline::Outline;
+use super::mend::mended;
+use super::outline::{Literal, Outline};
 use crate::inject::{Circumstances, Edit, UserText};
 use crate::{Filter, Injection, Injector, READ_TOOL};
+
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 impl Injector {
     /// Injects into the JSON of a request to OpenAI, Anthropic, Gemini or Ollama.
@@ -23,28 +28,75 @@ impl Injector {
         body: &'a [u8],
         filter: Option<&Filter>,
     ) -> Result<(Cow<'a, [u8]>, Injection), InvalidRequest> {
-        let mut request = Outline::parse(body)?;
-        let circumstances = Circumstances {
-            offers_reader: formats::offers_tool(&request, READ_TOOL),
-            has_hidden_turns: formats::has_hidden_turns(&request),
-            filter,
+        let mark = if body.starts_with(BYTE_ORDER_MARK) {
+            BYTE_ORDER_MARK.len()
+        } else {
+            0
         };
-        let parts = user_parts(&mut request, body)?;
-        let texts: Vec<_> = parts.iter().map(Part::user_text).collect();
+        let (json, copy) = (&body[mark..], OnceCell::new());
+        let request = Request::read(json)
+            .or_else(|_| Request::read(copy.get_or_init(|| mended(json))))
+            .map_err(|error| InvalidRequest::NotJson(error.description(&Jiter::new(json))))?
+            .ok_or(InvalidRequest::NoConversation)?;
+        let texts: Vec<_> = request.parts.iter().map(Part::user_text).collect();
+        let circumstances = Circumstances {
+            filter,
+            ..request.circumstances
+        };
         let (edits, injection) = self.edits(&texts, circumstances);
         if edits.is_empty() {
             return Ok((Cow::Borrowed(body), injection));
         }
-        Ok((Cow::Owned(splice(body, &parts, &edits)), injection))
+        Ok((
+            Cow::Owned(splice(body, mark, &request.parts, &edits)),
+            injection,
+        ))
     }
+}
+
+/// What the injector needs of a body.
+struct Request<'a> {
+    parts: Vec<Part<'a>>,
+    circumstances: Circumstances<'static>,
 }
 
 /// A string that holds some of a user turn's text.
 struct Part<'a> {
     turn: usize,
     text: Cow<'a, str>,
-    /// Its place in the body, between the quotes.
-    source: Range<usize>,
+    literal: Literal<'a>,
+}
+
+impl<'a> Request<'a> {
+    /// `None` in an unknown format.
+    fn read(json: &'a [u8]) -> Result<Option<Self>, JiterError> {
+        let mut outline = Outline::parse(json)?;
+        let circumstances = Circumstances {
+            offers_reader: formats::offers_tool(&outline, READ_TOOL),
+            has_hidden_turns: formats::has_hidden_turns(&outline),
+            filter: None,
+        };
+        let Some(turns) = formats::user_turns(&mut outline) else {
+            return Ok(None);
+        };
+        let mut parts = Vec::new();
+        for (turn, strings) in turns.enumerate() {
+            for string in strings {
+                if let Outline::String(literal) = *string {
+                    let text = literal.decode()?;
+                    parts.push(Part {
+                        turn,
+                        text,
+                        literal,
+                    });
+                }
+            }
+        }
+        Ok(Some(Self {
+            parts,
+            circumstances,
+        }))
+    }
 }
 
 impl Part<'_> {
@@ -54,64 +106,43 @@ impl Part<'_> {
     }
 }
 
-fn user_parts<'a>(request: &mut Outline<'a>, body: &[u8]) -> Result<Vec<Part<'a>>, InvalidRequest> {
-    let turns = formats::user_turns(request).ok_or(InvalidRequest::NoConversation)?;
-    let mut parts = Vec::new();
-    for (turn, strings) in turns.enumerate() {
-        for string in strings {
-            if let Outline::String(literal) = string {
-                let (text, length) = literal.decode()?;
-                let start = body.len() - literal.0.len();
-                let source = start + 1..start + length - 1;
-                parts.push(Part { turn, text, source });
-            }
-        }
-    }
-    Ok(parts)
-}
-
-fn splice(body: &[u8], parts: &[Part<'_>], edits: &[Edit]) -> Vec<u8> {
-    let added: usize = edits.iter().map(|edit| edit.text.len()).sum();
-    let mut spliced = Vec::with_capacity(body.len() + added + added / 4);
+/// The places of the `parts` count from `offset` in `body`.
+fn splice(body: &[u8], offset: usize, parts: &[Part<'_>], edits: &[Edit]) -> Vec<u8> {
+    let lengths = edits.iter().map(|edit| edit.text.len());
+    let (added, longest) = (lengths.clone().sum::<usize>(), lengths.max().unwrap_or(0));
+    // Escaping asks for room for the worst case, six bytes for one.
+    let mut spliced = Vec::with_capacity(body.len() + added + added / 4 + longest * 5);
     let mut copied = 0;
     for edit in edits {
-        let Part { text, source, .. } = &parts[edit.part];
+        let Part { text, literal, .. } = &parts[edit.part];
+        let opening = offset + literal.start;
+        let closing = opening + literal.source.len() - 1;
         let (head, appended) = edit.text.split_at(edit.text.len() - edit.appended);
-        spliced.extend_from_slice(&body[copied..source.start]);
         // Text that is only wrapped keeps its own bytes, with the escapes that the client chose.
-        if let Some(prepended) = head.strip_suffix(&**text) {
-            push_escaped(&mut spliced, prepended);
-            spliced.extend_from_slice(&body[source.clone()]);
-        } else {
-            push_escaped(&mut spliced, head);
-        }
-        push_escaped(&mut spliced, appended);
-        copied = source.end;
+        let (new, kept) = match head.strip_suffix(&**text) {
+            Some(prepended) => (prepended, &body[opening + 1..closing]),
+            None => (head, &[][..]),
+        };
+        spliced.extend_from_slice(&body[copied..opening]);
+        // Skills are often longer than the request, and serde_json escapes a byte at a time.
+        json_escape_simd::escape_into(new, &mut spliced);
+        spliced.pop();
+        spliced.extend_from_slice(kept);
+        spliced.extend_from_slice(&json_escape_simd::escape(appended).as_bytes()[1..]);
+        copied = closing + 1;
     }
     spliced.extend_from_slice(&body[copied..]);
     spliced
-}
-
-/// Skills are often longer than the request, and serde_json escapes a byte at a time.
-fn push_escaped(json: &mut Vec<u8>, text: &str) {
-    let quoted = json_escape_simd::escape(text);
-    json.extend_from_slice(&quoted.as_bytes()[1..quoted.len() - 1]);
 }
 
 /// Why a body could not be read as a request to a model.
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum InvalidRequest {
-    /// The body is not JSON.
-    NotJson(serde_json::Error),
+    /// The body is not JSON. The text says what is wrong and where, and quotes none of it.
+    NotJson(String),
     /// The body is JSON, but in none of the known formats.
     NoConversation,
-}
-
-impl From<serde_json::Error> for InvalidRequest {
-    fn from(error: serde_json::Error) -> Self {
-        Self::NotJson(error)
-    }
 }
 
 impl fmt::Display for InvalidRequest {
