@@ -5,7 +5,7 @@ use std::sync::Arc;
 use skills_core::Candidate;
 
 use super::blocks::Block;
-use super::{InjectionKind, tags};
+use super::{InjectionKind, Wrapping, tags};
 use crate::Snapshot;
 
 const CATALOG_NOTE: &str = "These skills hold instructions for particular tasks.";
@@ -37,20 +37,18 @@ pub(super) struct Entry {
     pub(super) after_reset: Option<Arc<Block>>,
 }
 
-/// The text before and after a user's own.
-#[derive(Default)]
-pub(super) struct Wrapping {
-    pub(super) before: String,
-    pub(super) after: &'static str,
-}
-
 impl Addition {
     pub(super) fn is_empty(&self) -> bool {
         self.catalog.is_none() && self.entries.is_empty()
     }
 
     pub(super) fn chars(&self) -> usize {
-        self.blocks().map(|block| block.chars).sum()
+        let entries = self.entries.iter().map(|entry| &entry.block);
+        self.catalog
+            .iter()
+            .chain(entries)
+            .map(|block| block.chars)
+            .sum()
     }
 
     /// Leaves what outlasts a budget reset: all that the router did not choose.
@@ -63,14 +61,11 @@ impl Addition {
         }
     }
 
-    /// `spare` is room for the user's text, so that appending it copies nothing.
-    pub(super) fn render(&self, skills: &Snapshot, offers_reader: bool, spare: usize) -> Wrapping {
-        const FRAME_BYTES: usize = 1024;
+    pub(super) fn render(&self, skills: &Snapshot, offers_reader: bool) -> Wrapping {
+        let mut text = Wrapping::default();
         if self.is_empty() {
-            return Wrapping::default();
+            return text;
         }
-        let bytes: usize = self.blocks().map(|block| block.text.len()).sum();
-        let mut text = String::with_capacity(bytes + FRAME_BYTES + spare);
         let how = |without_tool| {
             if offers_reader {
                 READ_WITH_TOOL
@@ -78,63 +73,70 @@ impl Addition {
                 without_tool
             }
         };
-
         if let Some(catalog) = &self.catalog {
-            let lines = [CATALOG_NOTE, " ", how(ASK_FOR_MENTION), "\n", &catalog.text];
-            write_element(&mut text, tags::CATALOG, lines);
+            let note = [CATALOG_NOTE, " ", how(ASK_FOR_MENTION), "\n"];
+            write_element(&mut text, tags::CATALOG, &note, [catalog]);
         }
         if let Some(blocks) = self.section(&[InjectionKind::AlwaysOn, InjectionKind::Routed]) {
-            write_element(&mut text, tags::INSTRUCTIONS, blocks);
+            write_element(&mut text, tags::INSTRUCTIONS, &[], blocks);
         }
         if let Some(blocks) = self.section(&[InjectionKind::Pointer]) {
-            let lines = [POINTERS_NOTE, " ", how(READ_AT_LOCATION), "\n"];
-            write_element(&mut text, tags::RUNTIME_CONTEXT, lines);
-            write_element(&mut text, tags::POINTERS, blocks);
+            let note = [POINTERS_NOTE, " ", how(READ_AT_LOCATION), "\n"];
+            write_element(&mut text, tags::RUNTIME_CONTEXT, &note, []);
+            write_element(&mut text, tags::POINTERS, &[], blocks);
         }
-        let mut after = "";
         if let Some(blocks) = self.section(&[InjectionKind::Mention]) {
-            let lines = [INVOCATION_NOTE, "\n\n"].into_iter().chain(blocks);
-            write_element(&mut text, tags::INVOCATION, lines);
+            write_element(
+                &mut text,
+                tags::INVOCATION,
+                &[INVOCATION_NOTE, "\n\n"],
+                blocks,
+            );
             let mentions = self
                 .entries
                 .iter()
                 .filter(|e| e.kind == InjectionKind::Mention);
-            let names: Vec<_> = mentions
-                .map(|e| skills.skill(e.candidate.id).name())
-                .collect();
+            let names = Vec::from_iter(mentions.map(|e| skills.skill(e.candidate.id).name()));
             let names = names.join(", ");
-            text.extend([
+            text.write(&[
                 "<",
                 tags::PAYLOAD,
                 " for_expanded_skills=\"",
                 &names,
                 "\">\n",
             ]);
-            after = PAYLOAD_END;
+            text.after = PAYLOAD_END;
         }
-        Wrapping {
-            before: text,
-            after,
-        }
+        text
     }
 
-    fn blocks(&self) -> impl Iterator<Item = &Arc<Block>> {
-        let entries = self.entries.iter().map(|entry| &entry.block);
-        self.catalog.iter().chain(entries)
-    }
-
-    /// The blocks of these kinds with blank lines between them, if there are any.
-    fn section<'a>(&'a self, kinds: &'a [InjectionKind]) -> Option<impl Iterator<Item = &'a str>> {
+    /// The blocks of these kinds, if there are any.
+    fn section<'a>(
+        &'a self,
+        kinds: &'a [InjectionKind],
+    ) -> Option<impl Iterator<Item = &'a Arc<Block>>> {
         let entries = self.entries.iter().filter(|e| kinds.contains(&e.kind));
-        let mut pieces = entries.flat_map(|entry| ["\n", entry.block.text.as_str()]);
-        pieces.next().map(|_leading_separator| pieces)
+        let mut blocks = entries.map(|entry| &entry.block).peekable();
+        blocks.peek().is_some().then_some(blocks)
     }
 }
 
-fn write_element<'a>(text: &mut String, tag: &str, content: impl IntoIterator<Item = &'a str>) {
-    text.extend(["<", tag, ">\n"]);
-    text.extend(content);
-    text.extend(["</", tag, ">\n\n"]);
+/// Writes the note, then the blocks with blank lines between them.
+fn write_element<'a>(
+    text: &mut Wrapping,
+    tag: &str,
+    note: &[&str],
+    blocks: impl IntoIterator<Item = &'a Arc<Block>>,
+) {
+    text.write(&["<", tag, ">\n"]);
+    text.write(note);
+    for (at, block) in blocks.into_iter().enumerate() {
+        if at > 0 {
+            text.write(&["\n"]);
+        }
+        text.insert(block);
+    }
+    text.write(&["</", tag, ">\n\n"]);
 }
 
 /// How many leading bytes of `text` have the form that [`Addition::render`] writes, and whether

@@ -12,10 +12,13 @@ const CATALOG_DESCRIPTION_CHARS: [usize; 4] = [usize::MAX, 250, 100, 0];
 
 /// Lines that are ready to stand inside one of our tags.
 #[derive(Debug)]
-pub(super) struct Block {
-    pub(super) text: String,
+pub(crate) struct Block {
+    pub(crate) text: String,
     /// Budgets count characters.
     pub(super) chars: usize,
+    /// A place for a wire format to keep the text in its own encoding.
+    #[cfg(feature = "http")]
+    pub(crate) encoded: std::sync::OnceLock<Box<[u8]>>,
 }
 
 impl Block {
@@ -23,7 +26,12 @@ impl Block {
     fn new(lines: &str) -> Self {
         let text = tags::escape(lines).into_owned();
         let chars = text.chars().count();
-        Self { text, chars }
+        Self {
+            text,
+            chars,
+            #[cfg(feature = "http")]
+            encoded: std::sync::OnceLock::new(),
+        }
     }
 
     pub(super) fn instructions(skill: Skill<'_>) -> Self {

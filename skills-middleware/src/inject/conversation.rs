@@ -1,5 +1,6 @@
 //! What the injector needs to know about a request.
 
+use super::Wrapping;
 use crate::Filter;
 
 /// A request that holds a conversation. Implement it to give skills to your own request type.
@@ -85,11 +86,10 @@ pub(crate) struct UserText<'a> {
     pub(crate) text: &'a str,
 }
 
-/// The new text for the [`UserText`] at position `part`.
+/// A change to the [`UserText`] at position `part`.
 pub(crate) struct Edit {
     pub(crate) part: usize,
-    pub(crate) text: String,
-    /// How many bytes at the end of `text` come after the user's own.
-    #[cfg(feature = "http")]
-    pub(crate) appended: usize,
+    /// What stands for the user's own text, if that must change too.
+    pub(crate) replacement: Option<String>,
+    pub(crate) wrapping: Wrapping,
 }

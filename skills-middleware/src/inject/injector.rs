@@ -8,7 +8,7 @@ use skills_core::CONVERSATION_BUDGET;
 use super::budget::Planner;
 use super::memo::Memo;
 use super::replay::replay;
-use super::{Circumstances, Conversation, Edit, Injection, UserText};
+use super::{Circumstances, Conversation, Injection, UserText};
 use crate::{READ_TOOL, Skills, Snapshot};
 
 /// A conversation's budget holds this many full turns.
@@ -161,8 +161,11 @@ impl Injector {
             .map(|(turn, text)| UserText { turn: *turn, text })
             .collect();
         let (edits, injection) = replay(&planner, &texts);
-        for Edit { part, text, .. } in edits {
-            *parts[part].1 = text;
+        for edit in edits {
+            let text = &mut *parts[edit.part].1;
+            *text = edit
+                .wrapping
+                .around(edit.replacement.as_ref().unwrap_or(text));
         }
         injection
     }
@@ -173,7 +176,7 @@ impl Injector {
         &self,
         texts: &[UserText<'_>],
         request: Circumstances<'_>,
-    ) -> (Vec<Edit>, Injection) {
+    ) -> (Vec<super::Edit>, Injection) {
         replay(&self.planner(request), texts)
     }
 

@@ -13,7 +13,7 @@ use crate::{Filter, Skills, Snapshot};
 
 const MAX_TURNS: usize = 16_384;
 const MAX_VIEWS: usize = 1024;
-const MAX_BLOCK_BYTES: u64 = 32 << 20;
+const MAX_BLOCK_BYTES: u64 = 64 << 20;
 const EXPECTED_BLOCKS: usize = 1024;
 
 pub(super) struct Memo {
@@ -44,7 +44,8 @@ struct ByLength;
 
 impl Weighter<BlockKey, Arc<Block>> for ByLength {
     fn weight(&self, _: &BlockKey, block: &Arc<Block>) -> u64 {
-        (size_of::<Block>() + block.text.len()) as u64
+        // Twice, since it may come to hold an encoded copy.
+        (size_of::<Block>() + 2 * block.text.len()) as u64
     }
 }
 

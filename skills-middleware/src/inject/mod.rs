@@ -13,8 +13,12 @@ mod replay;
 mod report;
 mod tags;
 mod turn_text;
+mod wrapping;
 
 pub(crate) use conversation::{Circumstances, Edit, UserText};
 pub use conversation::{Conversation, Turn};
 pub use injector::{Injector, Mode, UnknownSkill};
 pub use report::{Injected, Injection, InjectionKind};
+#[cfg(feature = "http")]
+pub(crate) use wrapping::Piece;
+pub(crate) use wrapping::Wrapping;

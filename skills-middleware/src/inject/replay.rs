@@ -1,9 +1,10 @@
 //! Walks a conversation from its first user turn, and works out the text of each.
 
-use super::addition::{Addition, Wrapping};
+use super::addition::Addition;
 use super::budget::{Ledger, Plan, Planner};
 use super::turn_text::TurnText;
-use super::{Edit, Injection, UserText, report};
+use super::wrapping::Piece;
+use super::{Edit, Injection, UserText, Wrapping, report};
 
 struct Replayed<'a> {
     original: &'a [UserText<'a>],
@@ -19,7 +20,7 @@ pub(super) fn replay(planner: &Planner<'_>, texts: &[UserText<'_>]) -> (Vec<Edit
     let mut injection = Injection::default();
     let mut position = 0;
     for (number, turn) in turns.into_iter().enumerate() {
-        let wrapping = render(planner, &turn.addition, turn.text.first_part_bytes());
+        let wrapping = render(planner, &turn.addition);
         if number == newest {
             injection = report::announce(planner, &turn.addition, &wrapping, &turn.text);
         }
@@ -88,9 +89,10 @@ fn would_write(planner: &Planner<'_>, addition: &Addition, leading: &str) -> boo
     after_reset.drop_routed();
     [addition, &after_reset]
         .into_iter()
-        .any(|form| render(planner, form, 0).before == leading)
+        .map(|form| render(planner, form))
+        .any(|wrapping| String::from_iter(wrapping.before().map(Piece::text)) == leading)
 }
 
-fn render(planner: &Planner<'_>, addition: &Addition, spare: usize) -> Wrapping {
-    addition.render(&planner.recall.skills, planner.offers_reader, spare)
+fn render(planner: &Planner<'_>, addition: &Addition) -> Wrapping {
+    addition.render(&planner.recall.skills, planner.offers_reader)
 }

@@ -4,7 +4,8 @@ use std::fmt;
 
 use sha2::{Digest, Sha256};
 
-use super::addition::{Addition, Wrapping};
+use super::Wrapping;
+use super::addition::Addition;
 use super::budget::Planner;
 use super::turn_text::TurnText;
 
@@ -120,7 +121,7 @@ pub(super) fn announce(
     let injection = Injection {
         skills: injected.collect(),
         has_catalog: addition.catalog.is_some(),
-        size: wrapping.before.chars().count() + wrapping.after.len(),
+        size: wrapping.chars(),
     };
     if !injection.is_empty() {
         trace(
@@ -156,10 +157,7 @@ fn trace(injection: &Injection, wrapping: &Wrapping, text: Option<&TurnText<'_>>
 }
 
 fn short_digest(wrapping: &Wrapping) -> String {
-    let digest = Sha256::new()
-        .chain_update(&wrapping.before)
-        .chain_update(wrapping.after)
-        .finalize();
+    let digest = Sha256::digest(wrapping.around(""));
     digest[..6]
         .iter()
         .map(|byte| format!("{byte:02x}"))

@@ -1,9 +1,10 @@
 //! A user's own words in one turn.
 
 use std::borrow::Cow;
+use std::{mem, ptr};
 
-use super::addition::{self, PAYLOAD_END, Wrapping};
-use super::{Edit, UserText, tags};
+use super::addition::{self, PAYLOAD_END};
+use super::{Edit, UserText, Wrapping, tags};
 
 /// The text parts of a turn, with our tags escaped.
 pub(super) struct TurnText<'a> {
@@ -59,39 +60,31 @@ impl<'a> TurnText<'a> {
         }
     }
 
-    pub(super) fn first_part_bytes(&self) -> usize {
-        self.parts.first().map_or(0, |part| part.len())
-    }
-
     /// The edits that turn `original`, whose first part is at `position`, into this text, wrapped.
     pub(super) fn edits(
-        mut self,
-        wrapping: Wrapping,
+        self,
+        mut wrapping: Wrapping,
         original: &[UserText<'_>],
         position: usize,
     ) -> impl Iterator<Item = Edit> {
-        if let Some(first) = self.parts.first_mut()
-            && !wrapping.before.is_empty()
-        {
-            *first = Cow::Owned(wrapping.before + first);
-        }
-        if let Some(last) = self.parts.last_mut()
-            && !wrapping.after.is_empty()
-        {
-            last.to_mut().push_str(wrapping.after);
-        }
-        let parts = self.parts.into_iter().zip(original).zip(position..);
-        parts.filter_map(move |((new, old), part)| {
-            let is_same = std::ptr::eq(&*new, old.text) || new == old.text;
+        let after = mem::take(&mut wrapping.after);
+        let parts = self.parts.into_iter().zip(original).enumerate();
+        parts.filter_map(move |(at, (new, old))| {
+            // The first part takes all that goes before.
+            let mut wrapping = mem::take(&mut wrapping);
+            if at + 1 == original.len() {
+                wrapping.after = after;
+            }
+            let is_own = ptr::eq(&*new, old.text);
+            let is_same = if is_own {
+                wrapping.is_empty()
+            } else {
+                wrapping.around(&new) == old.text
+            };
             (!is_same).then(|| Edit {
-                part,
-                text: new.into_owned(),
-                #[cfg(feature = "http")]
-                appended: if part + 1 == position + original.len() {
-                    wrapping.after.len()
-                } else {
-                    0
-                },
+                part: position + at,
+                replacement: (!is_own).then(|| new.into_owned()),
+                wrapping,
             })
         })
     }

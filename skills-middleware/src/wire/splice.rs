@@ -9,7 +9,7 @@ use jiter::{Jiter, JiterError};
 use super::formats;
 use super::mend::mended;
 use super::outline::{Literal, Outline};
-use crate::inject::{Circumstances, Edit, UserText};
+use crate::inject::{Circumstances, Edit, Piece, UserText};
 use crate::{Filter, Injection, Injector, READ_TOOL};
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
@@ -108,31 +108,39 @@ impl Part<'_> {
 
 /// The places of the `parts` count from `offset` in `body`.
 fn splice(body: &[u8], offset: usize, parts: &[Part<'_>], edits: &[Edit]) -> Vec<u8> {
-    let lengths = edits.iter().map(|edit| edit.text.len());
-    let (added, longest) = (lengths.clone().sum::<usize>(), lengths.max().unwrap_or(0));
-    // Escaping asks for room for the worst case, six bytes for one.
-    let mut spliced = Vec::with_capacity(body.len() + added + added / 4 + longest * 5);
+    let added: usize = edits.iter().map(|edit| edit.wrapping.len()).sum();
+    let mut spliced = Vec::with_capacity(body.len() + added + added / 4);
     let mut copied = 0;
     for edit in edits {
-        let Part { text, literal, .. } = &parts[edit.part];
-        let opening = offset + literal.start;
-        let closing = opening + literal.source.len() - 1;
-        let (head, appended) = edit.text.split_at(edit.text.len() - edit.appended);
-        // Text that is only wrapped keeps its own bytes, with the escapes that the client chose.
-        let (new, kept) = match head.strip_suffix(&**text) {
-            Some(prepended) => (prepended, &body[opening + 1..closing]),
-            None => (head, &[][..]),
-        };
-        spliced.extend_from_slice(&body[copied..opening]);
-        // Skills are often longer than the request, and serde_json escapes a byte at a time.
-        json_escape_simd::escape_into(new, &mut spliced);
-        spliced.pop();
-        spliced.extend_from_slice(kept);
-        spliced.extend_from_slice(&json_escape_simd::escape(appended).as_bytes()[1..]);
-        copied = closing + 1;
+        let Literal { start, source } = parts[edit.part].literal;
+        let own = offset + start + 1..offset + start + source.len() - 1;
+        spliced.extend_from_slice(&body[copied..own.start]);
+        for piece in edit.wrapping.before() {
+            match piece {
+                Piece::Frame(text) => push_escaped(&mut spliced, text),
+                Piece::Block(block) => spliced.extend_from_slice(block.encoded.get_or_init(|| {
+                    let mut escaped = Vec::new();
+                    push_escaped(&mut escaped, &block.text);
+                    escaped.into()
+                })),
+            }
+        }
+        match &edit.replacement {
+            Some(text) => push_escaped(&mut spliced, text),
+            // Text that is only wrapped keeps its own bytes, with the escapes that the client chose.
+            None => spliced.extend_from_slice(&body[own.clone()]),
+        }
+        push_escaped(&mut spliced, edit.wrapping.after);
+        copied = own.end;
     }
     spliced.extend_from_slice(&body[copied..]);
     spliced
+}
+
+/// Skills are often longer than the request, and serde_json escapes a byte at a time.
+fn push_escaped(json: &mut Vec<u8>, text: &str) {
+    let quoted = json_escape_simd::escape(text);
+    json.extend_from_slice(&quoted.as_bytes()[1..quoted.len() - 1]);
 }
 
 /// Why a body could not be read as a request to a model.
