@@ -63,13 +63,18 @@ impl Relay {
         response.into_response()
     }
 
-    async fn forward(self: Arc<Self>, request: Request) -> Result<Response, Infallible> {
-        let injection = request.extensions().get::<Injection>();
-        let names = injection.and_then(report::header);
-        if let Some(injection) = injection.filter(|injection| !injection.is_empty()) {
-            report::log_injection(request.uri().path(), injection);
-        }
-        let mut response = match self.client.request(request).await {
+    async fn forward(self: Arc<Self>, mut request: Request) -> Result<Response, Infallible> {
+        let injection = request.extensions_mut().remove::<Injection>();
+        let uri = request.uri().clone();
+        let report = async {
+            let injection = injection.filter(|injection| !injection.is_empty())?;
+            // The request goes out first, so that the log is written while the model works.
+            tokio::task::yield_now().await;
+            report::log_injection(uri.path(), &injection);
+            report::header(&injection)
+        };
+        let (answer, names) = tokio::join!(self.client.request(request), report);
+        let mut response = match answer {
             Ok(response) => response.map(Body::new),
             Err(error) => {
                 let cause = anyhow::Error::new(error);
