@@ -6,7 +6,7 @@ mod support;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::time::Duration;
+use std::time::{Duration, UNIX_EPOCH};
 use std::{fs, thread};
 
 use common::{is_wanted, medians, table, time};
@@ -137,7 +137,8 @@ fn startup() {
     let columns = [
         "Skills",
         "`main` to selection",
-        "Whole process",
+        "Spawn to selection",
+        "Spawn to exit",
         "Idle process",
         "adk-skill's load",
         "Heap",
@@ -151,13 +152,14 @@ fn startup() {
         copy_tree(&common::library(suite), &peer_root.join(".skills"));
 
         let (mut queries, mut heap) = (common::queries(suite).into_iter(), 0);
-        let [inside, whole, idle, peer] = medians(31, Duration::ZERO, || {
+        let [inside, spawned, whole, idle, peer] = medians(31, Duration::ZERO, || {
             let mut printed = Vec::new();
             let mut command = Command::new(user.binary());
             // Untimed, so that neither timed run is the first after the peer has emptied the caches.
             command.output().unwrap();
             let idle = time(|| command.output().unwrap());
             command.arg(queries.next().unwrap());
+            let spawn = UNIX_EPOCH.elapsed().unwrap();
             let whole = time(|| printed = command.output().unwrap().stdout);
             let printed = String::from_utf8(printed).unwrap();
             let figures: Vec<u64> = printed
@@ -167,11 +169,12 @@ fn startup() {
             heap = heap.max(figures[1]);
             let peer =
                 time(|| assert!(!adk_skill::load_skill_index(&peer_root).unwrap().is_empty()));
-            [Duration::from_nanos(figures[0]), whole, idle, peer]
+            let [inside, selected] = [figures[0], figures[2]].map(Duration::from_nanos);
+            [inside, selected - spawn, whole, idle, peer]
         });
         let count = count(&user);
         println!(
-            "| {count} | {inside:.0?} | {whole:.2?} | {idle:.2?} | {peer:.1?} | {heap} bytes |"
+            "| {count} | {inside:.0?} | {spawned:.2?} | {whole:.2?} | {idle:.2?} | {peer:.1?} | {heap} bytes |"
         );
     }
 }

@@ -1,6 +1,9 @@
 //! Libraries far larger than any public one, made from the largest.
 
+use std::path::Path;
+use std::process::{self, Command};
 use std::time::Duration;
+use std::{env, fs};
 
 use fastrand::Rng;
 use skills_middleware::{Loader, Skills};
@@ -8,11 +11,47 @@ use tempfile::TempDir;
 
 use crate::common::{medians, queries, table, time};
 use crate::peers::{self, Tantivy};
-use crate::{SECOND, load, per_request};
+use crate::{SECOND, load, per_request, sizes};
+
+/// Set in a child process, which loads this directory and prints its peak memory.
+const TO_LOAD: &str = "SKILLS_BENCH_LOAD";
+
+#[derive(Clone, Copy, Debug)]
+enum Order {
+    /// The variants of one skill are neighbours by name, as a family of real skills is.
+    Grouped,
+    /// They are far apart, so that neither engine can pass over long runs.
+    Scattered,
+}
+
+/// Does the child's part of [`peak_memory`], if this process is that child.
+pub(crate) fn serve_child() {
+    let Some(root) = env::var_os(TO_LOAD) else {
+        return;
+    };
+    Skills::load_with(Loader::new(Path::new(&root)).skip_invalid(true)).unwrap();
+    let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:"));
+    let kibibytes = peak.and_then(|peak| peak.split_whitespace().next()?.parse::<u64>().ok());
+    print!(
+        "{}",
+        kibibytes.map_or("-".into(), |it| format!("{} MB", it * 1024 / 1_000_000))
+    );
+    process::exit(0);
+}
+
+/// The most resident memory of a process that loads `root`, where Linux says.
+fn peak_memory(root: &Path) -> String {
+    let mut child = Command::new(env::current_exe().unwrap());
+    String::from_utf8(child.env(TO_LOAD, root).output().unwrap().stdout).unwrap()
+}
 
 pub(crate) fn compare() {
     let columns = [
         "Library",
+        "Text",
+        "Search index",
+        "Peak memory",
         "`Skills::load`",
         "tantivy's build",
         "`route`",
@@ -21,13 +60,16 @@ pub(crate) fn compare() {
     ];
     table("Large libraries", &columns);
     let requests = queries("salesforce");
-    for (label, count, words) in [
-        ("full-size", 1_000, usize::MAX),
-        ("full-size", 10_000, usize::MAX),
-        ("short", 10_000, 25),
-        ("short", 100_000, 25),
+    for (label, count, words, order) in [
+        ("full-size", 1_000, usize::MAX, Order::Grouped),
+        ("full-size", 10_000, usize::MAX, Order::Grouped),
+        ("full-size", 10_000, usize::MAX, Order::Scattered),
+        ("short", 10_000, 25, Order::Grouped),
+        ("short", 100_000, 25, Order::Grouped),
+        ("short", 100_000, 25, Order::Scattered),
     ] {
-        let root = write_library(count, words);
+        let root = write_library(count, words, order);
+        let (peak, [text, search]) = (peak_memory(root.path()), sizes(root.path()));
         let (mut skills, mut tantivy) = (None, None);
         let loading =
             time(|| skills = Skills::load_with(Loader::new(root.path()).skip_invalid(true)).ok());
@@ -43,14 +85,14 @@ pub(crate) fn compare() {
         });
         let (count, ratio) = (texts.len(), theirs.div_duration_f64(ours));
         println!(
-            "| {count} {label} | {loading:.2?} | {building:.2?} | {ours:.1?} | {theirs:.1?} | {ratio:.1}× |"
+            "| {count} {label}, {order:?} | {text} KB | {search} KB | {peak} | {loading:.2?} | {building:.2?} | {ours:.1?} | {theirs:.1?} | {ratio:.1}× |"
         );
     }
 }
 
 /// Each skill is a real one, or a stretch of at most `words` words of its description and its
 /// body. One word in fifty is made up, so that the vocabulary grows with the library.
-fn write_library(count: usize, words: usize) -> TempDir {
+fn write_library(count: usize, words: usize, order: Order) -> TempDir {
     let (root, mut rng) = (TempDir::new().unwrap(), Rng::with_seed(1));
     let mut vary = |text: &str| {
         let all: Vec<_> = text.split(' ').collect();
@@ -67,7 +109,10 @@ fn write_library(count: usize, words: usize) -> TempDir {
     let snapshot = load("salesforce").snapshot();
     let models: Vec<_> = snapshot.iter().collect();
     for (number, model) in models.iter().cycle().take(count).enumerate() {
-        let name = format!("{}-{number}", model.name());
+        let name = match order {
+            Order::Grouped => format!("{}-{number}", model.name()),
+            Order::Scattered => format!("{}-{}", (number as u32).reverse_bits(), model.name()),
+        };
         let instructions = format!("Steps: {}", vary(model.instructions()));
         peers::write_skill(
             root.path(),

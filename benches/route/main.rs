@@ -10,6 +10,7 @@ mod peers;
 mod threads;
 
 use std::hint::black_box;
+use std::path::Path;
 use std::time::Duration;
 
 use criterion::{BenchmarkId, Criterion};
@@ -23,6 +24,7 @@ const SUITES: [&str; 5] = ["uipath", "marketing", "clinc150", "nvidia", "salesfo
 const SECOND: Duration = Duration::from_secs(1);
 
 fn main() {
+    large::serve_child();
     let parts: [(&str, fn()); 5] = [
         ("criterion", criterion_group),
         ("route", compare_routing),
@@ -38,6 +40,13 @@ fn main() {
 
 fn load(suite: &str) -> Skills {
     Skills::load_with(Loader::new(library(suite)).skip_invalid(true)).unwrap()
+}
+
+/// The kilobytes of a library's skill files, and of its search index.
+fn sizes(root: &Path) -> [usize; 2] {
+    let index = Loader::new(root).skip_invalid(true).load().unwrap().index;
+    let text = index.skills().map(|skill| skill.source().len()).sum();
+    [text, index.search_size()].map(|bytes| bytes / 1000)
 }
 
 /// The mean time of `route` over one pass through the requests.
@@ -129,17 +138,7 @@ fn compare_loading() {
         let [ours, tantivy] = medians(7, SECOND, || {
             [time(|| load(suite)), time(|| Tantivy::new(&texts))]
         });
-        let index = Loader::new(library(suite))
-            .skip_invalid(true)
-            .load()
-            .unwrap()
-            .index;
-        let text = index
-            .skills()
-            .map(|skill| skill.source().len())
-            .sum::<usize>()
-            / 1000;
-        let (ratio, search) = (tantivy.div_duration_f64(ours), index.search_size() / 1000);
+        let (ratio, [text, search]) = (tantivy.div_duration_f64(ours), sizes(&library(suite)));
         println!(
             "| {suite} | {ours:.1?} | {tantivy:.1?} | {ratio:.1}× | {text} KB | {search} KB |"
         );

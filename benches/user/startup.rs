@@ -1,6 +1,6 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::time::Instant;
+use std::time::{Instant, UNIX_EPOCH};
 
 static ALLOCATED: AtomicUsize = AtomicUsize::new(0);
 
@@ -21,8 +21,9 @@ unsafe impl GlobalAlloc for Counting {
     }
 }
 
-/// Prints the nanoseconds and the heap bytes that the first selection takes. Without a message it
-/// does nothing, which shows what any process costs.
+/// Prints the nanoseconds and the heap bytes that the first selection takes, and the time of day at
+/// which it is there, in nanoseconds. Without a message it does nothing, which shows what any
+/// process costs.
 fn main() {
     let Some(message) = std::env::args().nth(1) else {
         return;
@@ -30,5 +31,6 @@ fn main() {
     let (start, before) = (Instant::now(), ALLOCATED.load(Relaxed));
     let selection = skills_middleware::skills!("skills").route(&message);
     let (time, heap) = (start.elapsed(), ALLOCATED.load(Relaxed) - before);
-    println!("{} {heap} {}", time.as_nanos(), selection.names().len());
+    let now = UNIX_EPOCH.elapsed().unwrap().as_nanos();
+    println!("{} {heap} {now} {}", time.as_nanos(), selection.names().len());
 }
