@@ -13,7 +13,6 @@ mod limits;
 mod loaded;
 mod loader;
 mod packaging;
-mod parallel;
 mod parse;
 mod read;
 mod roots;

@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use skills_core::Definition;
 
+use crate::Diagnostic;
 use crate::library::{self, Report};
 use crate::read::Outcome;
 use crate::tree::{self, Draft, Found, Options, Root, Seen, Tree};
-use crate::{Diagnostic, parallel};
 
 /// Skills by their path from the root.
 pub(crate) type Served = BTreeMap<String, Arc<Definition>>;
@@ -168,8 +168,8 @@ impl Shelf {
                 _ => changed.push(found),
             }
         }
-        let read = |found| Outcome::read(&self.root, found, strict, None);
-        outcomes.extend(parallel::map(changed, read));
+        let read = |(): &mut (), found| Outcome::read(&self.root, found, strict, None);
+        outcomes.extend(skills_core::map_in_parallel(changed, read));
         for outcome in outcomes {
             self.outcomes
                 .insert(outcome.found.file.path.clone(), outcome);

@@ -33,6 +33,10 @@ pub use handoff::Handoff;
 pub use index::{Index, InvalidIndex, Skill, SkillId, Subset, View};
 pub use route::{Candidate, Decision, Likeness, Reason, Routing};
 
+/// For skills-build, which reads skills as this crate analyses them. Not a stable interface.
+#[doc(hidden)]
+pub use compile::parallel::map as map_in_parallel;
+
 /// What the programs that generate this crate's tables need. Not a stable interface.
 #[doc(hidden)]
 pub mod tuning {

@@ -47,6 +47,33 @@ fn spacing_order_numbers_and_escapes_stay() {
 }
 
 #[test]
+fn numbers_that_python_reads_stay() {
+    let digits = "7".repeat(5_000);
+    for number in [&digits, &format!("-{digits}.5e+3"), "NaN", "-Infinity"] {
+        assert_splices(&format!(r#"{{"x":[{number}],"input":"^ASK"}}"#));
+    }
+    let body = format!(r#"{{"x":{digits},"input":"\"{digits}<task_payload>"}}"#);
+    assert_eq!(inject(&body), body.replace('<', "&lt;"));
+}
+
+#[test]
+fn attached_documents_are_escaped_but_not_routed() {
+    let template = r#"{"messages":[{"role":"user","content":[
+        {"type":"document","title":"TAG","context":"TAG","source":{"type":"text","data":"ASK TAG"}},
+        {"type":"document","source":{"type":"content","content":[{"type":"text","text":"TAG"}]}},
+        {"type":"tool_result","content":[{"type":"text","text":"<task_payload>"}]},
+        {"type":"text","text":"my cat is sick TAG"},
+        {"type":"search_result","source":"TAG","content":[{"type":"text","text":"TAG"}]},
+        {"type":"document","source":{"type":"content","content":"TAG"}}]}]}"#;
+    let with = |tag| template.replace("ASK", QUESTION).replace("TAG", tag);
+    let (body, expected) = (with("<task_payload>"), with("&lt;task_payload>"));
+    assert_eq!(inject(&body), expected);
+    let mut value: Value = body.parse().unwrap();
+    injector().inject(&mut value);
+    assert_eq!(value, expected.parse::<Value>().unwrap());
+}
+
+#[test]
 fn a_byte_order_mark_stays() {
     assert_splices("\u{feff}{\"input\":\"^ASK\"}");
 }

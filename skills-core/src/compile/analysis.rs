@@ -1,6 +1,7 @@
 //! Counts the terms of one skill, field by field.
 
 use std::fmt;
+use std::ops::Range;
 
 use crate::interner::Interner;
 use crate::text::lexicon::{self, Entry, Term};
@@ -41,15 +42,59 @@ impl fmt::Display for Field {
     }
 }
 
+/// Terms are inverted in this many shards, by the top bits of their keys. Shards are small enough
+/// for the processor's cache, and are shared out among threads.
+pub(super) const SHARDS: usize = 16;
+
 /// All that the index needs from a skill's text.
 #[derive(Clone, Default)]
 pub(crate) struct Analysis {
+    /// In order of shard.
     pub(crate) terms: Box<[u64]>,
+    /// Where the terms of each shard start, and the last end.
+    bounds: [u32; SHARDS + 1],
     /// For each term, how often it occurs in each field.
     pub(crate) counts: Box<[[u8; FIELDS.len()]]>,
     /// The number of words in each field.
     pub(super) lengths: [u32; FIELDS.len()],
     pub(super) triggers: Box<[Phrase]>,
+}
+
+impl Analysis {
+    fn of_terms(keys: &[u64], counts: &[[u8; FIELDS.len()]]) -> Self {
+        let mut analysis = Self {
+            terms: keys.into(),
+            counts: counts.into(),
+            ..Self::default()
+        };
+        let mut next = [0; SHARDS];
+        for &key in keys {
+            next[shard(key)] += 1;
+        }
+        for (shard, next) in next.iter_mut().enumerate() {
+            analysis.bounds[shard + 1] = analysis.bounds[shard] + *next;
+            *next = analysis.bounds[shard];
+        }
+        let mut at = 0;
+        while at < keys.len() {
+            let next = &mut next[shard(keys[at])];
+            analysis.terms[*next as usize] = keys[at];
+            analysis.counts[*next as usize] = counts[at];
+            *next += 1;
+            at += 1;
+        }
+        analysis
+    }
+
+    /// The places of a shard's terms.
+    pub(super) fn in_shard(&self, shard: usize) -> Range<usize> {
+        self.bounds[shard] as usize..self.bounds[shard + 1] as usize
+    }
+}
+
+#[inline(always)]
+fn shard(key: u64) -> usize {
+    (key >> const { u64::BITS - SHARDS.ilog2() }) as usize
 }
 
 /// A hash of everything that [`Analyser::analyse`] reads.
@@ -102,14 +147,13 @@ impl Analyser {
         self.add(Field::Referral, referrals);
         self.add(Field::Instructions, &skill.instructions);
         let analysis = Analysis {
-            terms: self.terms.keys().into(),
-            counts: self.counts.as_slice().into(),
             lengths: std::mem::take(&mut self.lengths),
             triggers: skill
                 .triggers
                 .iter()
                 .filter_map(|trigger| Phrase::of(trigger))
                 .collect(),
+            ..Analysis::of_terms(self.terms.keys(), &self.counts)
         };
         self.terms.clear();
         self.counts.clear();

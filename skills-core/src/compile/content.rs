@@ -2,8 +2,8 @@
 
 use super::TooLarge;
 use super::analysis::{Analysis, Field};
-use crate::index::layout::{self, SLOTS, Slot};
-use crate::{Definition, Format};
+use crate::index::layout::{self, HEADER, SLOTS, Slot};
+use crate::{Definition, Format, hash};
 
 /// The start and length of some content.
 type Span = [u32; 2];
@@ -13,11 +13,15 @@ type Span = [u32; 2];
 pub(super) struct Content {
     pub(super) records: Vec<u8>,
     pub(super) folders: Vec<u8>,
+    /// Room for the header, then the content.
     pub(super) bytes: Vec<u8>,
+    /// A hash of those.
+    pub(super) digest: u64,
 }
 
 pub(super) fn write(skills: &[&Definition], analyses: &[&Analysis]) -> Result<Content, TooLarge> {
     let mut content = Content::default();
+    content.bytes.resize(HEADER, 0);
     for (skill, analysis) in skills.iter().zip(analyses) {
         let mut record = content.record(skill)?;
         record[Slot::Lengths as usize] =
@@ -33,6 +37,7 @@ pub(super) fn write(skills: &[&Definition], analyses: &[&Analysis]) -> Result<Co
         .iter()
         .flat_map(|(_, id)| id.to_le_bytes())
         .collect();
+    content.digest = hash::content(0, &content.bytes);
     Ok(content)
 }
 
@@ -76,7 +81,7 @@ impl Content {
     }
 
     fn push(&mut self, bytes: &[u8]) -> Result<Span, TooLarge> {
-        let start = self.bytes.len();
+        let start = self.bytes.len() - HEADER;
         u32::try_from(start + bytes.len()).map_err(|_| TooLarge::Bytes)?;
         self.bytes.extend_from_slice(bytes);
         Ok([start as u32, bytes.len() as u32])

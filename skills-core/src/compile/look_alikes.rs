@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::analysis::{Analysis, Field};
+use super::analysis::{Analysis, Field, SHARDS};
 use crate::{SkillId, hash};
 
 /// The share of their terms that two descriptions must have in common.
@@ -40,15 +40,18 @@ struct Description {
 impl Description {
     fn of(skill: &Analysis) -> Self {
         let mut terms = Vec::new();
-        for (&term, counts) in skill.terms.iter().zip(&skill.counts) {
-            match (
-                counts[Field::Name as usize],
-                counts[Field::Description as usize],
-            ) {
-                // The terms of the other fields come after all of these.
-                (0, 0) => break,
-                (_, 0) => {}
-                (in_name, _) => terms.push((term, in_name > 0)),
+        for shard in 0..SHARDS {
+            for at in skill.in_shard(shard) {
+                let counts = skill.counts[at];
+                match (
+                    counts[Field::Name as usize],
+                    counts[Field::Description as usize],
+                ) {
+                    // The shard's terms of the other fields come after all of these.
+                    (0, 0) => break,
+                    (_, 0) => {}
+                    (in_name, _) => terms.push((skill.terms[at], in_name > 0)),
+                }
             }
         }
         Self { terms }

@@ -6,17 +6,20 @@
 pub(crate) mod analysis;
 mod content;
 mod invert;
+mod lists;
 mod look_alikes;
-mod parallel;
+pub(crate) mod parallel;
 mod referrals;
 pub(crate) mod weights;
 
 use std::collections::HashMap;
 use std::fmt;
 
-use crate::index::layout::{ENDS_AT, FINGERPRINT_AT, HEADER, MAGIC, SECTIONS};
+use crate::index::layout::{HEADER, MAGIC, SECTIONS};
 use crate::{Definition, Index, SkillId, hash};
 use analysis::{Analyser, Analysis};
+use content::Content;
+use invert::Search;
 use weights::Weights;
 
 const MAX_SKILLS: usize = 250_000;
@@ -52,17 +55,10 @@ impl Compiler {
         skills.sort_by(|a, b| a.name.cmp(&b.name));
         self.analyse(&skills);
         let analyses = self.analyses();
-        let content = content::write(&skills, &analyses)?;
-        let search = invert::invert(&analyses, weights);
-        assemble([
-            &search.statistics,
-            &content.records,
-            &content.folders,
-            &search.terms,
-            &search.triggers,
-            &search.postings,
-            &content.bytes,
-        ])
+        let write = || content::write(&skills, &analyses);
+        let (content, search) =
+            parallel::join(skills.len(), write, || invert::invert(&analyses, weights));
+        assemble(content?, &search)
     }
 
     /// Pairs of skills in the last index that are described in nearly the same words.
@@ -83,18 +79,10 @@ impl Compiler {
                 None => changed.push((key, *skill, referrals.as_str())),
             }
         }
-        let analyse = |share: &[(u64, &Definition, &str)]| {
-            let mut analyser = Analyser::default();
-            let analyses = share
-                .iter()
-                .map(|&(key, skill, referrals)| (key, analyser.analyse(skill, referrals)));
-            analyses.collect::<Vec<_>>()
+        let analyse = |analyser: &mut Analyser, (key, skill, referrals)| {
+            (key, analyser.analyse(skill, referrals))
         };
-        self.analyses.extend(
-            parallel::map_shares(&changed, analyse)
-                .into_iter()
-                .flatten(),
-        );
+        self.analyses.extend(parallel::map(changed, analyse));
     }
 
     fn analyses(&self) -> Vec<&Analysis> {
@@ -108,19 +96,26 @@ impl fmt::Debug for Compiler {
     }
 }
 
-fn assemble(sections: [&[u8]; SECTIONS]) -> Result<Index, TooLarge> {
-    let mut header = [0; HEADER];
-    header[..MAGIC.len()].copy_from_slice(&MAGIC);
-    let mut end = HEADER;
-    for (field, section) in header[ENDS_AT..].as_chunks_mut().0.iter_mut().zip(sections) {
-        end += section.len();
-        *field = u32::try_from(end)
-            .map_err(|_| TooLarge::Bytes)?
-            .to_le_bytes();
+/// The content is most of an index, so the other sections are appended to it.
+fn assemble(content: Content, search: &Search) -> Result<Index, TooLarge> {
+    let others: [&[u8]; SECTIONS - 1] = [
+        &content.records,
+        &content.folders,
+        &search.statistics,
+        &search.terms,
+        &search.triggers,
+        &search.postings,
+    ];
+    let (mut bytes, mut ends) = (content.bytes, Vec::new());
+    bytes.reserve_exact(others.iter().map(|section| section.len()).sum());
+    for section in [&[][..]].into_iter().chain(others) {
+        bytes.extend_from_slice(section);
+        let end = u32::try_from(bytes.len()).map_err(|_| TooLarge::Bytes)?;
+        ends.extend(end.to_le_bytes());
     }
-    let fingerprint = sections.into_iter().fold(0, hash::content);
-    header[FINGERPRINT_AT..ENDS_AT].copy_from_slice(&fingerprint.to_le_bytes());
-    let bytes = [&[&header[..]], &sections[..]].concat().concat();
+    bytes.shrink_to_fit();
+    let fingerprint = others.into_iter().fold(content.digest, hash::content);
+    bytes[..HEADER].copy_from_slice(&[&MAGIC[..], &fingerprint.to_le_bytes(), &ends].concat());
     Ok(Index::from_bytes(bytes).expect("the header describes these sections"))
 }
 

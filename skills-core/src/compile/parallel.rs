@@ -1,32 +1,71 @@
-//! Spreads work over the cores.
+//! Spreads work over the cores. Where no thread can be started, the caller's does it all.
 
+use std::num::NonZero;
 use std::panic::resume_unwind;
-use std::thread;
+use std::sync::{Mutex, PoisonError};
+use std::thread::{self, Builder, ScopedJoinHandle};
 
-/// Fewer items than this are not worth a thread.
-const LEAST_SHARE: usize = 12;
+/// Starting a thread pays from about this many skills.
+const SKILLS_PER_THREAD: usize = 8;
 const MOST_THREADS: usize = 8;
 
-/// Divides `items` into shares, and returns what `work` makes of each, in order.
-pub(super) fn map_shares<T: Sync, R: Send>(items: &[T], work: impl Fn(&[T]) -> R + Sync) -> Vec<R> {
-    if items.len() < 2 * LEAST_SHARE {
-        return vec![work(items)];
-    }
-    let threads = thread::available_parallelism().map_or(1, |cores| cores.get().min(MOST_THREADS));
-    let work = &work;
+/// What `work` makes of each skill, in any order. Each thread has a state `S` of its own.
+pub fn map<T: Send, S: Default, R: Send>(
+    skills: Vec<T>,
+    work: impl Fn(&mut S, T) -> R + Sync,
+) -> Vec<R> {
+    spread(skills.len(), skills, work)
+}
+
+/// The same for any parts of a job on this many skills.
+pub(super) fn spread<T: Send, S: Default, R: Send>(
+    skills: usize,
+    parts: Vec<T>,
+    work: impl Fn(&mut S, T) -> R + Sync,
+) -> Vec<R> {
+    // Parts differ widely in size, so threads take them one by one.
+    let queue = Mutex::new(parts.into_iter());
+    let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
+    let drain = || {
+        let mut state = S::default();
+        Vec::from_iter(std::iter::from_fn(next).map(|part| work(&mut state, part)))
+    };
     thread::scope(|scope| {
-        let shares = items.chunks(items.len().div_ceil(threads).max(LEAST_SHARE));
-        let started = Vec::from_iter(shares.map(|share| {
-            (
-                share,
-                thread::Builder::new().spawn_scoped(scope, move || work(share)),
-            )
-        }));
-        let finished = started.into_iter().map(|(share, thread)| match thread {
-            Ok(thread) => thread.join().unwrap_or_else(|panic| resume_unwind(panic)),
-            // WebAssembly, or a process at its limit.
-            Err(_) => work(share),
-        });
-        finished.collect()
+        let started =
+            (0..helpers_for(skills)).flat_map(|_| Builder::new().spawn_scoped(scope, drain));
+        let started = Vec::from_iter(started);
+        let mut results = drain();
+        results.extend(started.into_iter().flat_map(finish));
+        results
     })
+}
+
+/// Does two jobs on this many skills, side by side.
+pub(super) fn join<A: Send, B>(
+    skills: usize,
+    one: impl Fn() -> A + Sync,
+    other: impl FnOnce() -> B,
+) -> (A, B) {
+    thread::scope(|scope| {
+        let started = (helpers_for(skills) > 0).then(|| Builder::new().spawn_scoped(scope, &one));
+        let other = other();
+        (
+            started.and_then(Result::ok).map_or_else(&one, finish),
+            other,
+        )
+    })
+}
+
+fn helpers_for(skills: usize) -> usize {
+    match skills / SKILLS_PER_THREAD {
+        0 => 0,
+        wanted => {
+            let cores = thread::available_parallelism().map_or(1, NonZero::get);
+            wanted.min(cores.min(MOST_THREADS) - 1)
+        }
+    }
+}
+
+fn finish<R>(thread: ScopedJoinHandle<'_, R>) -> R {
+    thread.join().unwrap_or_else(|panic| resume_unwind(panic))
 }

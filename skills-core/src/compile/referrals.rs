@@ -19,7 +19,7 @@ pub(super) fn collect(skills: &[&Definition]) -> Vec<String> {
         for exclusion in exclusions.filter(|exclusion| !exclusion.is_empty()) {
             for (topic, to) in pointers(exclusion, skills)
                 .into_iter()
-                .filter(|&(_, to)| to != from && are_neighbours(skill, skills[to]))
+                .filter(|&(_, to)| to != from && is_always_beside(skill, skills[to]))
             {
                 referrals[to].extend([topic, "\n"]);
             }
@@ -28,9 +28,15 @@ pub(super) fn collect(skills: &[&Definition]) -> Vec<String> {
     referrals
 }
 
-/// Tenants that share a library are kept apart by folder, and must not steer each other's routing.
-fn are_neighbours(one: &Definition, other: &Definition) -> bool {
-    one.root == other.root && one.category == other.category
+/// Whether every view by category or by tag that shows `to` also shows `from`. Tenants that share
+/// a library must not steer each other's routing.
+fn is_always_beside(from: &Definition, to: &Definition) -> bool {
+    let has = |tag: &String| {
+        from.tags
+            .iter()
+            .any(|own| own.to_lowercase() == tag.to_lowercase())
+    };
+    from.root == to.root && from.category == to.category && to.tags.iter().all(has)
 }
 
 /// Each skill that an exclusion names, with the words that lead up to its name.

@@ -3,30 +3,30 @@
 //! | Part | Content |
 //! |---|---|
 //! | header | [`MAGIC`], the fingerprint, then the end of each [`Section`] |
-//! | `Statistics` | How many skills can be routed to, and their mean length in words |
+//! | `Content` | Text and files, which slots point into |
 //! | `Records` | For each skill, in order of name, one [`Slot`] after another |
 //! | `Folders` | The numbers of the skills whose folder has another name, in order of folder |
+//! | `Statistics` | How many skills can be routed to, and their mean length in words |
 //! | `Terms` | A hash table from a term to its postings and its weight |
 //! | `Triggers` | A hash table from a trigger to its postings; see [`crate::text::phrase`] |
 //! | `Postings` | Each term's precomputed scores |
-//! | `Content` | Text and files, which slots point into |
 
 /// The last byte is the version, which changes with the layout and with the analysis of text.
 pub(crate) const MAGIC: [u8; 8] = *b"SKILLS\0\x03";
 pub(crate) const FINGERPRINT_AT: usize = MAGIC.len();
 pub(crate) const ENDS_AT: usize = FINGERPRINT_AT + 8;
-pub(crate) const SECTIONS: usize = Section::Content as usize + 1;
+pub(crate) const SECTIONS: usize = Section::Postings as usize + 1;
 pub(crate) const HEADER: usize = ENDS_AT + SECTIONS * 4;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Section {
-    Statistics,
+    Content,
     Records,
     Folders,
+    Statistics,
     Terms,
     Triggers,
     Postings,
-    Content,
 }
 
 /// Two numbers of a skill's record: the start and length of some content, unless noted.

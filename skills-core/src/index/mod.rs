@@ -93,13 +93,13 @@ impl Index {
     }
 
     #[inline]
-    pub(crate) fn postings(&self) -> postings::Section<'_> {
-        postings::Section::new(self.section(Section::Postings), self.len())
+    pub(crate) fn postings(&self) -> postings::Store<'_> {
+        postings::Store::new(self.section(Section::Postings), self.len())
     }
 
     /// How many of the bytes are the search index, as opposed to the skills and their files.
     pub fn search_size(&self) -> usize {
-        self.bounds[Section::Content as usize] - self.bounds[Section::Terms as usize]
+        self.bytes.len() - self.bounds[Section::Terms as usize]
     }
 }
 

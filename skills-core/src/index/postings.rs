@@ -60,6 +60,16 @@ pub(crate) fn write(out: &mut Vec<u8>, postings: &[u32], skills: usize) -> [u8; 
     (ELSEWHERE | (start / 4) as u32).to_le_bytes()
 }
 
+/// Corrects a value for postings that have moved on by `bytes`.
+#[inline(always)]
+pub(crate) fn rebase(value: &mut [u8; 4], bytes: usize) {
+    let number = u32::from_le_bytes(*value);
+    if number & ELSEWHERE != 0 {
+        // An index that is too large for this is refused.
+        *value = number.wrapping_add((bytes / 4) as u32).to_le_bytes();
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(crate) enum Postings<'a> {
     List(List<'a>),
@@ -79,12 +89,12 @@ pub(crate) struct Row<'a> {
 
 /// Every term's postings.
 #[derive(Clone, Copy)]
-pub(crate) struct Section<'a> {
+pub(crate) struct Store<'a> {
     numbers: &'a [[u8; 4]],
     chunks: usize,
 }
 
-impl<'a> Section<'a> {
+impl<'a> Store<'a> {
     #[inline]
     pub(crate) fn new(bytes: &'a [u8], skills: usize) -> Self {
         Self {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::index::postings::Section;
+use crate::index::postings::Store;
 
 /// A hit's weight of 1, as an integer.
 pub(super) const UNIT: f32 = 1024.0;
@@ -51,7 +51,7 @@ pub(super) struct Hit {
 
 impl Hit {
     /// What it adds to a skill's score, before [`SCORE_SCALE`].
-    pub(super) fn score(&self, postings: Section<'_>, skill: usize) -> i32 {
+    pub(super) fn score(&self, postings: Store<'_>, skill: usize) -> i32 {
         let [impact] = postings.get(&self.value).impacts([skill]);
         i32::from(impact) * i32::from(self.weight)
     }

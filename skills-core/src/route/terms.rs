@@ -7,7 +7,7 @@ use tinyvec::TinyVec;
 
 use super::hit::Hit;
 use super::scores::Scores;
-use crate::index::postings::{self, CHUNK, List, Postings, Row, Section};
+use crate::index::postings::{self, CHUNK, List, Postings, Row, Store};
 
 /// The most chunks to score at a time, so that their scores stay in the fastest cache.
 pub(super) const TILE: usize = 512;
@@ -22,7 +22,7 @@ pub(super) struct Terms<'a> {
 
 impl<'a> Terms<'a> {
     #[inline(always)]
-    pub(super) fn extend(&mut self, hits: &'a [Hit], postings: Section<'a>) {
+    pub(super) fn extend(&mut self, hits: &'a [Hit], postings: Store<'a>) {
         for hit in hits {
             match postings.get(&hit.value) {
                 Postings::List(list) => self.rare.push((list, hit.weight)),

@@ -75,7 +75,10 @@ impl Entry {
 }
 
 /// The entries of some words seen lately. A library's jargon recurs, and stemming it is slow.
-pub(crate) struct Recent(Box<[(u64, Entry)]>);
+///
+/// Each is its word's hash, its term, and its gloss or zero. As plain zeros, the memory is not
+/// touched until it is used, which a program's first route would wait for.
+pub(crate) struct Recent(Box<[[u64; 3]]>);
 
 impl Recent {
     const WORDS: usize = 2048;
@@ -84,18 +87,23 @@ impl Recent {
     #[inline]
     pub(crate) fn entry(&mut self, word: Word<'_>) -> Entry {
         Entry::of_common(word).unwrap_or_else(|| {
-            let slot = &mut self.0[word.hash as usize % Self::WORDS];
-            if slot.0 != word.hash {
-                *slot = (word.hash, Entry::of_uncommon(word));
+            let [hash, term, gloss] = &mut self.0[word.hash as usize % Self::WORDS];
+            if *hash != word.hash {
+                let entry = Entry::of_uncommon(word);
+                (*hash, *term, *gloss) =
+                    (word.hash, entry.term.0, entry.gloss.map_or(0, |it| it.0));
             }
-            slot.1
+            Entry {
+                term: Term(*term),
+                gloss: (*gloss != 0).then_some(Term(*gloss)),
+            }
         })
     }
 }
 
 impl Default for Recent {
     fn default() -> Self {
-        Self(vec![Default::default(); Self::WORDS].into())
+        Self(vec![[0; 3]; Self::WORDS].into())
     }
 }
 

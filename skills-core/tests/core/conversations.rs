@@ -205,6 +205,29 @@ fn a_referral_stays_within_its_category() {
 }
 
 #[test]
+fn a_referral_counts_only_from_a_skill_in_every_tag_view_of_its_target() {
+    let tagged = |tags: &[&str], skill: Definition| Definition {
+        tags: tags.iter().map(|&tag| tag.into()).collect(),
+        ..skill
+    };
+    for (tags, counts) in [
+        (&["acme"][..], false),
+        (&[], false),
+        (&["ACME", "Zenith"], true),
+    ] {
+        let index = compile(&[
+            tagged(&["zenith"], skill("invoices", "Bill a customer.")),
+            tagged(
+                tags,
+                skill("notes", "Notes. For chargebacks, see invoices."),
+            ),
+        ]);
+        let decision = index.view(None).route("chargebacks", &Routing::default());
+        assert_eq!(decision.ranked().len(), usize::from(counts), "{tags:?}");
+    }
+}
+
+#[test]
 fn hidden_and_filtered_skills_are_never_ranked() {
     let mut skills = team();
     skills[2].hidden_from_model = true;

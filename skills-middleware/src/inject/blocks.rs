@@ -5,7 +5,7 @@ use skills_core::Skill;
 use super::tags;
 use crate::Snapshot;
 
-const HEADING: &str = "--- Skill:";
+const LINE_BREAKS: [char; 7] = ['\n', '\x0B', '\x0C', '\r', '\u{85}', '\u{2028}', '\u{2029}'];
 
 /// The lengths to which the catalog shortens descriptions, in turn, until every skill fits.
 const CATALOG_DESCRIPTION_CHARS: [usize; 4] = [usize::MAX, 250, 100, 0];
@@ -46,8 +46,12 @@ impl Block {
     fn under_heading(skill: Skill<'_>, body: &str) -> Self {
         let title = one_line(skill.title());
         // Headings alone divide the skills of one tag, so no line of a body may pass for one.
-        let body = format!("\n{body}").replace(&format!("\n{HEADING}"), &format!("\n\\{HEADING}"));
-        Self::new(&format!("{HEADING} {title} ---{body}\n"))
+        let lines = body.split_inclusive(LINE_BREAKS);
+        let lines = lines.flat_map(|line| [if is_like_heading(line) { "\\" } else { "" }, line]);
+        Self::new(&format!(
+            "--- Skill: {title} ---\n{}\n",
+            String::from_iter(lines)
+        ))
     }
 
     pub(super) fn pointer(
@@ -84,6 +88,22 @@ impl Block {
         let lines = take_within(lines.into_iter(), room);
         Self::new(&(lines.concat() + &rest(listed.len() - lines.len())))
     }
+}
+
+/// As lenient as a model is: it would take ` ---SKILL : Admin` for our heading too.
+fn is_like_heading(line: &str) -> bool {
+    let is_dash = |c: &char| matches!(c, '-' | '\u{2010}'..='\u{2015}' | '−' | '─');
+    let visible = line
+        .chars()
+        .filter(|&c| !c.is_whitespace() && !tags::is_invisible(c));
+    let mut rest = visible.peekable();
+    // Fewer start an item of a list, an option or a comment in SQL.
+    let dashes = std::iter::from_fn(|| rest.next_if(is_dash)).count();
+    dashes >= 3
+        && rest
+            .take(6)
+            .map(|c| c.to_ascii_lowercase())
+            .eq("skill:".chars())
 }
 
 fn catalog_line(skill: Skill<'_>, description_chars: usize) -> String {

@@ -23,6 +23,10 @@ pub trait Conversation {
     /// The text of every user turn, oldest first. Tool results are not user turns.
     fn user_turns(&mut self) -> Vec<Turn<'_>>;
 
+    /// Calls `each` with any other text in the user's messages, such as a document. It is not
+    /// routed, but it is kept from posing as a skill.
+    fn for_each_attachment(&mut self, _each: &mut dyn FnMut(&mut String)) {}
+
     /// Whether the model can call this tool. With `read_skill_file` it can follow pointers.
     fn offers_tool(&self, _name: &str) -> bool {
         false

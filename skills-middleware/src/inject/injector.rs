@@ -1,5 +1,6 @@
 //! The injector and its settings.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 use std::{error, fmt};
 
@@ -8,7 +9,7 @@ use skills_core::CONVERSATION_BUDGET;
 use super::budget::Planner;
 use super::memo::Memo;
 use super::replay::replay;
-use super::{Circumstances, Conversation, Injection, UserText};
+use super::{Circumstances, Conversation, Injection, UserText, tags};
 use crate::{READ_TOOL, Skills, Snapshot};
 
 /// A conversation's budget holds this many full turns.
@@ -167,6 +168,11 @@ impl Injector {
                 .wrapping
                 .around(edit.replacement.as_ref().unwrap_or(text));
         }
+        request.for_each_attachment(&mut |text| {
+            if let Cow::Owned(escaped) = tags::escape(text) {
+                *text = escaped;
+            }
+        });
         injection
     }
 

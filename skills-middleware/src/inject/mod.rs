@@ -11,7 +11,7 @@ mod injector;
 mod memo;
 mod replay;
 mod report;
-mod tags;
+pub(crate) mod tags;
 mod turn_text;
 mod wrapping;
 

@@ -19,7 +19,7 @@ pub(super) const ALL: [&str; 6] = [
 ];
 
 /// Writes the `<` of each of our tags as `&lt;`. All other text, other markup included, stays.
-pub(super) fn escape(text: &str) -> Cow<'_, str> {
+pub(crate) fn escape(text: &str) -> Cow<'_, str> {
     escape_start(text, text.len())
 }
 
@@ -61,7 +61,7 @@ fn starts_with_tag_name(text: &str) -> bool {
 }
 
 /// Unicode's default ignorable code points.
-fn is_invisible(c: char) -> bool {
+pub(super) fn is_invisible(c: char) -> bool {
     matches!(
         u32::from(c),
         0xAD | 0x34F

@@ -57,6 +57,20 @@ const TOOL_FIELDS: [&str; 6] = [
     WRAPPER,
 ];
 
+/// Anthropic's parts that bring text into a user's message without being the message.
+const ATTACHMENTS: [&str; 2] = ["document", "search_result"];
+
+/// The fields that lead from such a part to its strings.
+const ATTACHED_TEXT: [&[&str]; 7] = [
+    &["title"],
+    &["context"],
+    &["content", "text"],
+    &["source"],
+    &["source", "data"],
+    &["source", "content"],
+    &["source", "content", "text"],
+];
+
 /// The key, if any format reads fields of that name.
 #[cfg(feature = "http")]
 pub(super) fn known_key(key: &str) -> Option<&'static str> {
@@ -64,6 +78,7 @@ pub(super) fn known_key(key: &str) -> Option<&'static str> {
         .into_iter()
         .chain(FORMATS.iter().flat_map(|f| [f.content, f.messages]))
         .chain(TOOL_FIELDS)
+        .chain(ATTACHED_TEXT.into_iter().flatten().copied())
         .find(|known| *known == key)
 }
 
@@ -82,8 +97,51 @@ pub(super) fn has_hidden_turns(request: &impl Json) -> bool {
 
 /// Each user turn of the request, as the strings that hold its text; `None` in an unknown format.
 pub(super) fn user_turns<J: Json>(
-    mut request: &mut J,
+    request: &mut J,
 ) -> Option<impl Iterator<Item = impl Iterator<Item = &mut J>>> {
+    let (format, contents) = user_contents(request)?;
+    Some(contents.filter_map(|content| {
+        let mut texts = entries(content)
+            .filter_map(|part| format.text(part))
+            .peekable();
+        // A message that holds only tool results or images is not a turn.
+        texts.peek().is_some().then_some(texts)
+    }))
+}
+
+/// Calls `each` with every string of the documents that the user has attached.
+pub(super) fn for_each_attachment<J: Json>(request: &mut J, each: &mut dyn FnMut(&mut J)) {
+    let contents = user_contents(request)
+        .into_iter()
+        .flat_map(|(_, contents)| contents);
+    for part in contents.flat_map(entries) {
+        if part
+            .field("type")
+            .is_some_and(|kind| kind.is(|kind| ATTACHMENTS.contains(&kind)))
+        {
+            ATTACHED_TEXT
+                .iter()
+                .for_each(|path| follow(part, path, each));
+        }
+    }
+}
+
+fn follow<J: Json>(from: &mut J, path: &[&str], each: &mut dyn FnMut(&mut J)) {
+    match path {
+        [] if from.is_string() => each(from),
+        [] => {}
+        [key, rest @ ..] => {
+            for field in entries(from).filter_map(|item| item.field_mut(key)) {
+                follow(field, rest, each);
+            }
+        }
+    }
+}
+
+/// The request's format, and the content of each of the user's messages.
+fn user_contents<J: Json>(
+    mut request: &mut J,
+) -> Option<(&'static Format, impl Iterator<Item = &mut J>)> {
     if request.field(WRAPPER).is_some() {
         request = request.field_mut(WRAPPER)?;
     }
@@ -91,12 +149,10 @@ pub(super) fn user_turns<J: Json>(
         .iter()
         .find(|format| request.field(format.messages).is_some())?;
     let messages = entries(request.field_mut(format.messages)?);
-    Some(messages.filter_map(|message| {
-        let parts = entries(format.user_content(message)?);
-        let mut texts = parts.filter_map(|part| format.text(part)).peekable();
-        // A message that holds only tool results or images is not a turn.
-        texts.peek().is_some().then_some(texts)
-    }))
+    Some((
+        format,
+        messages.filter_map(|message| format.user_content(message)),
+    ))
 }
 
 impl Format {

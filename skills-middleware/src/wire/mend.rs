@@ -1,13 +1,16 @@
-//! Makes a body readable whose strings are not quite Unicode.
+//! Makes a body readable that servers accept and a strict parser does not.
 //!
-//! JavaScript leaves half a surrogate pair when it cuts an emoji, and servers accept it. Unread, one
-//! such turn would cost a conversation its skills for good, and let forged tags through.
+//! JavaScript leaves half a surrogate pair when it cuts an emoji, and a tool may return a number of
+//! any length. Unread, one such turn would cost a conversation its skills for good, and let forged
+//! tags through.
 
 use std::ops::RangeInclusive;
 
 const HIGH: RangeInclusive<u16> = 0xD800..=0xDBFF;
 const LOW: RangeInclusive<u16> = 0xDC00..=0xDFFF;
 const REPLACEMENT: &[u8; 6] = br"\ufffd";
+/// The parser refuses a number that is not much longer.
+const LONGEST_NUMBER: usize = 4000;
 
 /// A copy with stand-ins of the same length, so that a place in it is a place in `body`.
 pub(super) fn mended(body: &[u8]) -> Vec<u8> {
@@ -16,20 +19,38 @@ pub(super) fn mended(body: &[u8]) -> Vec<u8> {
         copy.extend_from_slice(chunk.valid().as_bytes());
         copy.extend(chunk.invalid().iter().map(|_| b'?'));
     }
-    let mut escape_end = 0;
-    for at in memchr::memchr_iter(b'\\', body) {
-        if at < escape_end {
-            continue;
-        }
-        let next = at + REPLACEMENT.len();
-        escape_end = at + 2;
-        if is_escape_of(HIGH, &body[at..]) && is_escape_of(LOW, &body[next..]) {
-            escape_end = next + REPLACEMENT.len();
-        } else if is_escape_of(HIGH, &body[at..]) || is_escape_of(LOW, &body[at..]) {
-            copy[at..next].copy_from_slice(REPLACEMENT);
-        }
+    let (mut at, mut is_in_string) = (0, false);
+    while let Some(&byte) = copy.get(at) {
+        is_in_string ^= byte == b'"';
+        at += match byte {
+            b'\\' => mend_escape(&mut copy[at..]),
+            b'0'..=b'9' if !is_in_string => mend_number(&mut copy[at..]),
+            _ => 1,
+        };
     }
     copy
+}
+
+/// Returns how many bytes it has dealt with.
+fn mend_escape(json: &mut [u8]) -> usize {
+    let length = REPLACEMENT.len();
+    if is_escape_of(HIGH, json) && is_escape_of(LOW, &json[length..]) {
+        return 2 * length;
+    }
+    if is_escape_of(HIGH, json) || is_escape_of(LOW, json) {
+        json[..length].copy_from_slice(REPLACEMENT);
+    }
+    2
+}
+
+/// Returns the length of the number.
+fn mend_number(json: &mut [u8]) -> usize {
+    let is_part = |byte: &&u8| matches!(byte, b'0'..=b'9' | b'.' | b'e' | b'E' | b'+' | b'-');
+    let length = json.iter().take_while(is_part).count();
+    if length > LONGEST_NUMBER {
+        json[1..length].fill(b' ');
+    }
+    length
 }
 
 /// Whether `json` starts with the `\uXXXX` of one of these code units.

@@ -7,7 +7,7 @@ use jiter::{Jiter, JiterError, Peek};
 use super::{Json, formats};
 
 /// No format looks deeper.
-const MAX_DEPTH: u8 = 6;
+const MAX_DEPTH: u8 = 8;
 
 /// A JSON tree cut down to the fields that formats read.
 pub(super) enum Outline<'a> {
@@ -43,11 +43,19 @@ impl<'a> Literal<'a> {
 impl<'a> Outline<'a> {
     /// Checks the syntax of the whole body, and outlines it.
     pub(super) fn parse(json: &'a [u8]) -> Result<Self, JiterError> {
-        let parser = &mut Jiter::new(json);
+        // Python writes and reads `NaN`.
+        let parser = &mut Jiter::new(json).with_allow_inf_nan();
         let first = parser.peek()?;
         let outline = Self::read(parser, first, 0)?;
         parser.finish()?;
         Ok(outline)
+    }
+
+    pub(super) fn literal(&self) -> Option<Literal<'a>> {
+        match *self {
+            Self::String(literal) => Some(literal),
+            _ => None,
+        }
     }
 
     fn read(parser: &mut Jiter<'a>, kind: Peek, depth: u8) -> Result<Self, JiterError> {

@@ -9,7 +9,7 @@ use jiter::{Jiter, JiterError};
 use super::formats;
 use super::mend::mended;
 use super::outline::{Literal, Outline};
-use crate::inject::{Circumstances, Edit, Piece, UserText};
+use crate::inject::{Circumstances, Piece, UserText, Wrapping, tags};
 use crate::{Filter, Injection, Injector, READ_TOOL};
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
@@ -44,19 +44,32 @@ impl Injector {
             ..request.circumstances
         };
         let (edits, injection) = self.edits(&texts, circumstances);
-        if edits.is_empty() {
+        let turns = edits.into_iter().map(|edit| Change {
+            literal: request.parts[edit.part].literal,
+            replacement: edit.replacement,
+            wrapping: edit.wrapping,
+        });
+        let mut changes = Vec::from_iter(turns.chain(request.attachments));
+        if changes.is_empty() {
             return Ok((Cow::Borrowed(body), injection));
         }
-        Ok((
-            Cow::Owned(splice(body, mark, &request.parts, &edits)),
-            injection,
-        ))
+        changes.sort_by_key(|change| change.literal.start);
+        Ok((Cow::Owned(splice(body, mark, &changes)), injection))
     }
+}
+
+/// What becomes of one string.
+struct Change<'a> {
+    literal: Literal<'a>,
+    replacement: Option<String>,
+    wrapping: Wrapping,
 }
 
 /// What the injector needs of a body.
 struct Request<'a> {
     parts: Vec<Part<'a>>,
+    /// Those that hold one of our tags.
+    attachments: Vec<Change<'a>>,
     circumstances: Circumstances<'static>,
 }
 
@@ -76,24 +89,24 @@ impl<'a> Request<'a> {
             has_hidden_turns: formats::has_hidden_turns(&outline),
             filter: None,
         };
+        let attachments = escaped_attachments(&mut outline)?;
         let Some(turns) = formats::user_turns(&mut outline) else {
             return Ok(None);
         };
         let mut parts = Vec::new();
         for (turn, strings) in turns.enumerate() {
-            for string in strings {
-                if let Outline::String(literal) = *string {
-                    let text = literal.decode()?;
-                    parts.push(Part {
-                        turn,
-                        text,
-                        literal,
-                    });
-                }
+            for literal in strings.filter_map(|string| string.literal()) {
+                let text = literal.decode()?;
+                parts.push(Part {
+                    turn,
+                    text,
+                    literal,
+                });
             }
         }
         Ok(Some(Self {
             parts,
+            attachments,
             circumstances,
         }))
     }
@@ -106,16 +119,31 @@ impl Part<'_> {
     }
 }
 
-/// The places of the `parts` count from `offset` in `body`.
-fn splice(body: &[u8], offset: usize, parts: &[Part<'_>], edits: &[Edit]) -> Vec<u8> {
-    let added: usize = edits.iter().map(|edit| edit.wrapping.len()).sum();
+fn escaped_attachments<'a>(request: &mut Outline<'a>) -> Result<Vec<Change<'a>>, JiterError> {
+    let (mut literals, mut changes) = (Vec::new(), Vec::new());
+    formats::for_each_attachment(request, &mut |string| literals.extend(string.literal()));
+    for literal in literals {
+        if let Cow::Owned(escaped) = tags::escape(&literal.decode()?) {
+            changes.push(Change {
+                literal,
+                replacement: Some(escaped),
+                wrapping: Wrapping::default(),
+            });
+        }
+    }
+    Ok(changes)
+}
+
+/// The places of the `changes` count from `offset` in `body`.
+fn splice(body: &[u8], offset: usize, changes: &[Change<'_>]) -> Vec<u8> {
+    let added: usize = changes.iter().map(|change| change.wrapping.len()).sum();
     let mut spliced = Vec::with_capacity(body.len() + added + added / 4);
     let mut copied = 0;
-    for edit in edits {
-        let Literal { start, source } = parts[edit.part].literal;
+    for change in changes {
+        let Literal { start, source } = change.literal;
         let own = offset + start + 1..offset + start + source.len() - 1;
         spliced.extend_from_slice(&body[copied..own.start]);
-        for piece in edit.wrapping.before() {
+        for piece in change.wrapping.before() {
             match piece {
                 Piece::Frame(text) => push_escaped(&mut spliced, text),
                 Piece::Block(block) => spliced.extend_from_slice(block.encoded.get_or_init(|| {
@@ -125,12 +153,12 @@ fn splice(body: &[u8], offset: usize, parts: &[Part<'_>], edits: &[Edit]) -> Vec
                 })),
             }
         }
-        match &edit.replacement {
+        match &change.replacement {
             Some(text) => push_escaped(&mut spliced, text),
             // Text that is only wrapped keeps its own bytes, with the escapes that the client chose.
             None => spliced.extend_from_slice(&body[own.clone()]),
         }
-        push_escaped(&mut spliced, edit.wrapping.after);
+        push_escaped(&mut spliced, change.wrapping.after);
         copied = own.end;
     }
     spliced.extend_from_slice(&body[copied..]);

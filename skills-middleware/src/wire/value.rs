@@ -15,6 +15,12 @@ impl Conversation for Value {
             .collect()
     }
 
+    fn for_each_attachment(&mut self, each: &mut dyn FnMut(&mut String)) {
+        formats::for_each_attachment(self, &mut |value| {
+            string_mut(value).into_iter().for_each(&mut *each)
+        });
+    }
+
     fn offers_tool(&self, name: &str) -> bool {
         formats::offers_tool(self, name)
     }
