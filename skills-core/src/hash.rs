@@ -42,7 +42,7 @@ pub(crate) fn unordered(one: u64, other: u64) -> u64 {
 pub(crate) fn content(seed: u64, mut bytes: &[u8]) -> u64 {
     let mut state = pair(seed, bytes.len() as u64);
     while let &[a, b, c, d, e, f, g, h, ref rest @ ..] = bytes {
-        state = pair(state, u64::from_le_bytes([a, b, c, d, e, f, g, h]));
+        state = mix(state ^ u64::from_le_bytes([a, b, c, d, e, f, g, h]));
         bytes = rest;
     }
     mix(bytes.iter().copied().fold(state, step))
