@@ -27,7 +27,7 @@ mod route;
 mod table;
 mod text;
 
-pub use compile::{Compiler, TooLarge, analysis::Field};
+pub use compile::{Compiler, MAX_SKILLS, TooLarge, analysis::Field};
 pub use definition::{CONVERSATION_BUDGET, Definition, Format, SupportingFile};
 pub use handoff::Handoff;
 pub use index::{Index, InvalidIndex, Skill, SkillId, Subset, View};

@@ -22,7 +22,8 @@ use content::Content;
 use invert::Search;
 use weights::Weights;
 
-const MAX_SKILLS: usize = 250_000;
+/// The most skills in one index.
+pub const MAX_SKILLS: usize = 250_000;
 
 /// Compiles skills into an [`Index`].
 ///
