@@ -8,6 +8,5 @@ pub(crate) const YAML_ALIAS_BYTES: usize = 256 << 10;
 pub(crate) const SUPPORTING_FILES: usize = 4096;
 pub(crate) const SUPPORTING_BYTES: u64 = 64 << 20;
 pub(crate) const FOLDER_DEPTH: usize = 32;
-pub(crate) const SKILLS: usize = 250_000;
 /// Locating a problem scans its file, so their number is bounded to keep parsing linear.
 pub(crate) const DIAGNOSTICS_PER_FILE: usize = 50;

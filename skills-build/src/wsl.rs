@@ -20,10 +20,9 @@ const SHARES: [&str; 4] = [
 /// ```
 /// use skills_build::WslPath;
 ///
-/// let root = WslPath::parse("WSL:/home/me/skills").unwrap().or_in("Ubuntu");
-/// let shared = root.to_windows().unwrap();
-/// assert_eq!(shared.to_str(), Some(r"\\wsl.localhost\Ubuntu\home\me\skills"));
-/// assert_eq!(WslPath::parse(shared).unwrap().to_string(), "WSL:/home/me/skills");
+/// let path = WslPath::parse(r"\\wsl.localhost\Ubuntu\home\me\skills").unwrap();
+/// assert_eq!(path.distribution(), Some("Ubuntu"));
+/// assert_eq!(path.to_string(), "WSL:/home/me/skills");
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct WslPath {
@@ -91,7 +90,7 @@ impl WslPath {
     }
 
     /// The path by which Windows reads it, once the distribution is known.
-    pub fn to_windows(&self) -> Option<PathBuf> {
+    fn to_windows(&self) -> Option<PathBuf> {
         let (distribution, path) = (self.distribution()?, self.folders.join(r"\"));
         Some(format!(r"\\wsl.localhost\{distribution}\{path}").into())
     }

@@ -4,7 +4,7 @@ use std::collections::{HashSet, VecDeque};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use skills_core::TooLarge;
+use skills_core::{MAX_SKILLS, TooLarge};
 
 use super::folder::Folder;
 use super::gitignore::Ignores;
@@ -153,7 +153,7 @@ impl Walk<'_> {
         self.warn_of_unforced();
         // The index would refuse these too, but only after every file had been read.
         let bytes: u64 = self.tree.skills.iter().map(Found::bytes).sum();
-        let refusal = if self.tree.skills.len() > limits::SKILLS {
+        let refusal = if self.tree.skills.len() > MAX_SKILLS {
             TooLarge::Skills(self.tree.skills.len())
         } else if bytes > u64::from(u32::MAX) {
             TooLarge::Bytes
