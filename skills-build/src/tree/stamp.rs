@@ -1,11 +1,12 @@
 //! Telling from metadata alone whether something has changed.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::Metadata;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
+use super::gitignore::Repository;
 use crate::settling::RuleFiles;
 
 /// Longer than a tick of the clock that dates files.
@@ -100,6 +101,8 @@ pub(crate) struct Seen {
     /// Roots, and what is read outside them.
     pub(super) inputs: BTreeSet<PathBuf>,
     pub(crate) rule_files: RuleFiles,
+    /// By their top folder, since each linked skill asks for its repository again.
+    pub(super) repositories: BTreeMap<PathBuf, Repository>,
     /// Whether the files have yet to be served, changed or not.
     pub(crate) is_pending: bool,
 }

@@ -2,6 +2,8 @@
 
 mod errors;
 mod forms;
+#[cfg(unix)]
+mod git;
 mod hidden;
 #[cfg(unix)]
 mod links;

@@ -1,17 +1,26 @@
 //! What git ignores, read from its files so that no `git` need be installed.
 
-use std::path::{MAIN_SEPARATOR, Path, PathBuf};
-use std::rc::Rc;
-use std::{env, io};
+mod config;
+mod repository;
+mod syntax;
 
+use std::io;
+use std::path::{MAIN_SEPARATOR, Path};
+use std::rc::Rc;
+
+pub(super) use self::repository::Repository;
 use super::Seen;
 use super::listing::Entry;
 use super::pattern::Pattern;
-use crate::{limits, roots, source};
+use crate::{limits, source};
 
-/// The rules in force in a folder, the strongest last.
+/// The rules in force in a folder.
 #[derive(Clone, Default)]
-pub(super) struct Ignores(Vec<Rc<Rules>>);
+pub(super) struct Ignores {
+    /// The strongest last.
+    files: Vec<Rc<Rules>>,
+    ignores_case: bool,
+}
 
 /// The rules of one file.
 #[derive(Clone)]
@@ -65,9 +74,14 @@ impl Ignores {
 
     /// The user's own rules and the repository's private ones.
     fn of_repository(top: &Path, seen: &mut Seen) -> io::Result<Self> {
-        let mut ignores = Self::default();
-        ignores.add(top, &user_file(), seen)?;
-        ignores.add(top, &top.join(".git/info/exclude"), seen)?;
+        let repository = Repository::at(top, seen);
+        let mut ignores = Self {
+            files: Vec::new(),
+            ignores_case: repository.ignores_case,
+        };
+        for file in &repository.rule_files {
+            ignores.add(top, file, seen)?;
+        }
         Ok(ignores)
     }
 
@@ -80,9 +94,10 @@ impl Ignores {
         let text = source::read_lossy(file, limits::SKILL_FILE_BYTES)
             .map_err(|error| io::Error::other(format!("`{}`: {error}", file.display())))?;
         seen.inputs.insert(file.to_owned());
-        self.0.push(Rc::new(Rules {
-            base: with_slashes(base),
-            patterns: text.lines().filter_map(rule).collect(),
+        let rule = |line| syntax::rule(line, self.ignores_case);
+        self.files.push(Rc::new(Rules {
+            base: self.spelling(base),
+            patterns: text.split('\n').filter_map(rule).collect(),
         }));
         seen.rule_files.insert(file.to_owned(), text);
         Ok(())
@@ -94,8 +109,8 @@ impl Ignores {
         if !self.ignores(path, is_folder) {
             return;
         }
-        let path = with_slashes(path);
-        for rules in self.0.iter_mut().map(Rc::make_mut) {
+        let path = self.spelling(path);
+        for rules in self.files.iter_mut().map(Rc::make_mut) {
             let inside = rules.inside(&path).unwrap_or_default();
             let name = super::file_name(inside);
             rules
@@ -105,9 +120,18 @@ impl Ignores {
     }
 
     pub(super) fn ignores(&self, path: &Path, is_folder: bool) -> bool {
-        let path = with_slashes(path);
-        let mut strongest_first = self.0.iter().rev();
+        let path = self.spelling(path);
+        let mut strongest_first = self.files.iter().rev();
         strongest_first.find_map(|rules| rules.verdict(&path, is_folder)) == Some(true)
+    }
+
+    /// `path` as the patterns expect it.
+    fn spelling(&self, path: &Path) -> String {
+        let mut path = with_slashes(path);
+        if self.ignores_case {
+            path.make_ascii_lowercase();
+        }
+        path
     }
 }
 
@@ -124,37 +148,6 @@ impl Rules {
             patterns.rfind(|(pattern, _)| pattern.matches(inside, name, is_folder))?;
         Some(*ignores)
     }
-}
-
-fn rule(line: &str) -> Option<(Pattern, bool)> {
-    let line = if line.ends_with("\\ ") {
-        line
-    } else {
-        line.trim_end()
-    };
-    let glob = line.strip_prefix('!').unwrap_or(line);
-    // Git has no `{a,b}`.
-    let pattern = || Pattern::new(&glob.replace('{', "\\{").replace('}', "\\}"));
-    (!glob.is_empty() && !line.starts_with('#')).then(|| (pattern(), glob.len() == line.len()))
-}
-
-/// `core.excludesFile`, or git's default for it.
-fn user_file() -> PathBuf {
-    let expand = |path: &str| roots::resolve(path.as_ref(), "".as_ref());
-    let folder = env::var_os("XDG_CONFIG_HOME")
-        .filter(|path| !path.is_empty())
-        .map_or_else(|| expand("~/.config"), PathBuf::from);
-    let configured = |config: &PathBuf| {
-        let text = source::read_lossy(config, limits::SKILL_FILE_BYTES).ok()?;
-        let mut settings = text.lines().filter_map(|line| line.split_once('='));
-        let (_, path) =
-            settings.rfind(|(key, _)| key.trim().eq_ignore_ascii_case("excludesfile"))?;
-        Some(expand(path.trim().trim_matches('"')))
-    };
-    [expand("~/.gitconfig"), folder.join("git/config")]
-        .iter()
-        .find_map(configured)
-        .unwrap_or_else(|| folder.join("git/ignore"))
 }
 
 fn with_slashes(path: &Path) -> String {
