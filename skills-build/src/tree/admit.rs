@@ -47,9 +47,11 @@ impl Walk<'_> {
             return Ok(scope);
         };
         // `**` says nothing about a hidden file, nor `*.json` about `token.json`.
+        let is_enough = |spelling: &str| {
+            reason != Omission::Secret || secrets::is_suspect_name(&spelling.to_ascii_lowercase())
+        };
         let brings_back = |Glob { pattern, .. }: &Glob| {
-            pattern.names(&path[..length])
-                && (reason != Omission::Secret || pattern.has_part(secrets::is_suspect_name))
+            pattern.spellings(&path[..length]).any(is_enough)
                 && (entry.kind == Kind::Folder || pattern.covers(&path))
         };
         let glob = self.options.force_include.iter().position(brings_back);

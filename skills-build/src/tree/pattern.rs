@@ -51,13 +51,8 @@ impl Pattern {
                 .any(|(end, _)| matches(&path[..end], true))
     }
 
-    /// Whether one of its names, in lower case, passes `test`.
-    pub(super) fn has_part(&self, test: fn(&str) -> bool) -> bool {
-        self.glob.to_ascii_lowercase().split('/').any(test)
-    }
-
-    /// Whether it spells out `path`, or a way through it, rather than sweeping it up with `*`.
-    pub(super) fn names(&self, path: &str) -> bool {
+    /// Its parts that spell out the last name of `path`, rather than sweep it up with `*`.
+    pub(super) fn spellings<'a>(&'a self, path: &'a str) -> impl Iterator<Item = &'a str> {
         let subject = if self.is_anchored {
             path
         } else {
@@ -70,6 +65,7 @@ impl Pattern {
             .chain([self.glob.len()]);
         ends.map(|end| &self.glob[..end])
             .filter(|start| !super::file_name(start).trim_matches('*').is_empty())
-            .any(|start| fast_glob::glob_match(start, subject))
+            .filter(move |start| fast_glob::glob_match(start, subject))
+            .map(super::file_name)
     }
 }

@@ -130,3 +130,18 @@ fn bad_options_are_errors_even_in_lenient_mode() {
         "rename it to `skills.yaml`",
     );
 }
+
+#[test]
+fn a_suspect_folder_in_a_glob_does_not_vouch_for_the_secrets_in_it() {
+    for (skill, folder) in [("secrets", ""), ("a", "credentials/")] {
+        let library = library(&format!("force-include: ['x/{skill}/{folder}*.json']"));
+        library.write(&format!("x/{skill}/SKILL.md"), skill_file("own", "Do it."));
+        for file in ["token.json", "regions.json"] {
+            library.write(&format!("x/{skill}/{folder}{file}"), "");
+        }
+        assert_eq!(
+            files(&library.load(), "own"),
+            [format!("{folder}regions.json")]
+        );
+    }
+}
