@@ -89,6 +89,16 @@ pub(super) fn main_file(entries: &[Entry]) -> Option<&Entry> {
         .min_by_key(|entry| entry.name != "SKILL.md")
 }
 
+/// Whether `entry` is how a virtual environment or a cache, such as Cargo's `target`, makes itself
+/// known. The name is not enough, since a skill or a category may have it too.
+pub(super) fn marks_foreign_folder(entry: &Entry) -> bool {
+    match &*entry.lower_name {
+        "pyvenv.cfg" | "cachedir.tag" => entry.real.is_file(),
+        "conda-meta" => entry.real.join("history").is_file() && !holds_skill_file(&entry.real),
+        _ => false,
+    }
+}
+
 pub(super) fn holds_skill_file(folder: &Path) -> bool {
     list(folder).is_ok_and(|entries| main_file(&entries).is_some())
 }

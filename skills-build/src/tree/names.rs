@@ -32,11 +32,6 @@ pub(super) fn is_likely_foreign_folder(name: &str) -> bool {
     matches!(name, "venv" | "trash" | "_trash")
 }
 
-/// A file by which a virtual environment or a cache, such as Cargo's `target`, makes itself known.
-pub(super) fn marks_foreign_folder(name: &str) -> bool {
-    matches!(name, "pyvenv.cfg" | "conda-meta" | "cachedir.tag")
-}
-
 /// Folders of a skill in which a `SKILL.md` is a sample or a template.
 pub(super) fn holds_material(name: &str) -> bool {
     matches!(name, "references" | "assets" | "templates" | "scripts")

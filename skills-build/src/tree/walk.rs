@@ -9,7 +9,7 @@ use skills_core::{MAX_SKILLS, TooLarge};
 use super::folder::Folder;
 use super::gitignore::Ignores;
 use super::listing::{self, Entry, Kind};
-use super::{Draft, File, Found, Options, Root, Seen, Stamp, Tree, names};
+use super::{Draft, File, Found, Options, Root, Seen, Stamp, Tree};
 use crate::{Diagnostic, LeftOut, Omission, library, limits, source};
 
 /// Walks `root`. `was_skill` says whether a path held a valid skill at the last load.
@@ -74,9 +74,8 @@ impl Walk<'_> {
             listed = draft.add_to(folder, listed);
         }
         let entries = listed.map_err(|error| self.unreadable(&folder.path, &error))?;
-        let is_marker = |entry: &Entry| names::marks_foreign_folder(&entry.lower_name);
         if folder.depth > 0
-            && entries.iter().any(is_marker)
+            && entries.iter().any(listing::marks_foreign_folder)
             && listing::main_file(&entries).is_none()
         {
             return Ok(None);

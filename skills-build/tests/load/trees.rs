@@ -20,12 +20,14 @@ fn skills_are_found_at_any_depth_but_not_among_litter() {
         "office/Trash",
         "venv",
         "python",
+        "conda",
         "target",
     ] {
         library.skill(&format!("{folder}/unwanted"));
     }
     for file in [
         "python/pyvenv.cfg",
+        "conda/conda-meta/history",
         "target/CACHEDIR.TAG",
         "._a.skill.md",
         "a.skill.md~",
@@ -149,4 +151,15 @@ fn the_same_files_give_the_same_bytes_anywhere() {
         library.load().index.as_bytes().to_vec()
     };
     assert!(compile((0..40).collect()) == compile((0..40).rev().collect()));
+}
+
+#[test]
+fn a_skill_or_a_category_with_a_markers_name_hides_nothing() {
+    for marker in ["conda-meta", "pyvenv.cfg", "cachedir.tag"] {
+        let library = Library::new();
+        library.skill("x/a").skill(&format!("x/{marker}"));
+        library.write(&format!("x/{marker}/history"), "");
+        library.skill("y/b").skill(&format!("y/{marker}/c"));
+        assert_eq!(library.load().index.len(), 4, "{marker}");
+    }
 }

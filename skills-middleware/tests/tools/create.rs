@@ -224,11 +224,7 @@ fn a_root_s_other_rules_refuse_a_write_before_it_starts() {
             json!({"instructions": "See [it](gone.md)."}),
             "gone.md",
         ),
-        (
-            "# none",
-            json!({"subfolder": "office/conda-meta"}),
-            "a cache",
-        ),
+        ("# none", json!({"subfolder": "office/venv"}), "a cache"),
         ("# none", json!({"subfolder": deep}), "that place"),
         ("# none", json!({"name": "cases.jsonl"}), "that place"),
     ] {
