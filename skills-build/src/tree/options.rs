@@ -62,7 +62,10 @@ impl Options {
         let text = read_inside(&root.path, &path, &shown).map_err(|error| vec![error])?;
         seen.rule_files.insert(path, text.clone());
         // An editor empties a file before it writes it.
-        let has_globs = |old: &Self| !old.exclude.is_empty() || !old.include.is_empty();
+        let has_globs = |old: &Self| {
+            let lists = [&old.exclude, &old.include, &old.force_include];
+            lists.iter().any(|globs| !globs.is_empty())
+        };
         if text.trim().is_empty() && in_use.is_some_and(has_globs) {
             let error =
                 Diagnostic::error(shown, "the file is empty, so its last options stay in use");
@@ -91,6 +94,13 @@ impl Options {
                 format!("unknown option `{}`", entry.key),
                 help,
             );
+        }
+        // It could mean every skill or none.
+        if let Some(entry) = mapping.entries.iter().find(|entry| entry.key == "include")
+            && nodes(mapping, "include").is_empty()
+        {
+            let help = "list the skills to load, or remove the key to load them all";
+            source.error(entry.key_span.clone(), "`include` is empty", help);
         }
         Self {
             exclude: globs(source, mapping, "exclude"),
@@ -131,18 +141,20 @@ fn read_inside(root: &Path, path: &Path, shown: &Path) -> Result<String, Diagnos
     )
 }
 
-fn globs(source: &mut Source<'_>, mapping: &Mapping, key: &str) -> Vec<Glob> {
-    let nodes = match mapping.get(key).map(|entry| &entry.node) {
+/// The items of a list, or its one value.
+fn nodes<'a>(mapping: &'a Mapping, key: &str) -> Vec<&'a Node> {
+    match mapping.get(key).map(|entry| &entry.node) {
         Some(Node {
             value: Value::List(items),
             ..
         }) => items.iter().collect(),
         single => Vec::from_iter(single),
-    };
-    nodes
-        .into_iter()
-        .filter_map(|node| glob(source, node))
-        .collect()
+    }
+}
+
+fn globs(source: &mut Source<'_>, mapping: &Mapping, key: &str) -> Vec<Glob> {
+    let nodes = nodes(mapping, key).into_iter();
+    nodes.filter_map(|node| glob(source, node)).collect()
 }
 
 fn glob(source: &mut Source<'_>, node: &Node) -> Option<Glob> {

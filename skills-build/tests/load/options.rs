@@ -111,6 +111,8 @@ fn bad_options_are_errors_even_in_lenient_mode() {
         ("skip_invalid: true", "did you mean `skip-invalid`?"),
         ("roots: [a]", "unknown option `roots`"),
         ("strict: sometimes", "true or false"),
+        ("include: []", "`include` is empty"),
+        ("include:", "`include` is empty"),
         ("include: [../secrets]", "outside the root"),
         ("include: [/etc/passwd]", "outside the root"),
         ("exclude: ['~/a']", "outside the root"),

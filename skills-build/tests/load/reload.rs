@@ -230,3 +230,14 @@ fn every_kind_of_change_is_stale_and_reloads_like_a_fresh_load() {
         );
     }
 }
+
+#[test]
+fn emptied_options_keep_their_forced_files() {
+    let (library, mut loader) = loaded_pair();
+    library
+        .write("a/.notes", "")
+        .write("skills.yaml", "force-include: .notes");
+    assert_eq!(files(&loader.reload(), "a"), [".notes"]);
+    library.write("skills.yaml", "");
+    assert_eq!(files(&loader.reload(), "a"), [".notes"]);
+}
