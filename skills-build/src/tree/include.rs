@@ -7,8 +7,11 @@ use crate::{Diagnostic, Omission};
 
 impl Walk<'_> {
     /// Keeps only the skills that `include` matches, if there is an `include`.
-    pub(super) fn choose_skills(&mut self) -> Result<(), Diagnostic> {
+    pub(super) fn choose_skills(&mut self) {
         let globs = &self.options.include;
+        if globs.is_empty() {
+            return;
+        }
         let covers = |glob: &Glob, skill: &Found| glob.pattern.covers(&skill.file.path);
         let help = "correct it or remove it; a supporting file goes under `force-include`";
         let mut unused: Vec<_> = globs
@@ -16,16 +19,12 @@ impl Walk<'_> {
             .filter(|glob| !self.tree.skills.iter().any(|skill| covers(glob, skill)))
             .map(|glob| glob.unused("matches no skill", help))
             .collect();
-        if unused.len() == globs.len() {
-            return unused.pop().map_or(Ok(()), Err);
-        }
         let is_out = |skill: &mut Found| !globs.iter().any(|glob| covers(glob, skill));
         for skill in Vec::from_iter(self.tree.skills.extract_if(.., is_out)) {
             self.leave_out(&skill.file.path, Omission::Excluded);
         }
         unused.iter_mut().for_each(Diagnostic::allow);
         self.tree.diagnostics.append(&mut unused);
-        Ok(())
     }
 
     pub(super) fn warn_of_unforced(&mut self) {

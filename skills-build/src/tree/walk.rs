@@ -148,7 +148,7 @@ impl Walk<'_> {
     }
 
     fn finish(mut self) -> Result<Tree, Diagnostic> {
-        self.choose_skills()?;
+        self.choose_skills();
         self.warn_of_unforced();
         // The index would refuse these too, but only after every file had been read.
         let bytes: u64 = self.tree.skills.iter().map(Found::bytes).sum();

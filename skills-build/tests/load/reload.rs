@@ -241,3 +241,25 @@ fn emptied_options_keep_their_forced_files() {
     library.write("skills.yaml", "");
     assert_eq!(files(&loader.reload(), "a"), [".notes"]);
 }
+
+#[test]
+fn the_last_included_skill_can_go_and_a_first_one_can_come() {
+    let library = Library::new();
+    library
+        .skill("other")
+        .write("skills.yaml", "include: [team]");
+    let mut loader = library.loader().allow_empty(true);
+    let loaded = loader.load().unwrap();
+    assert_eq!(names(&loaded), [""; 0]);
+    assert_has(&summaries(&loaded.diagnostics), "`team` matches no skill");
+
+    library.skill("team/a");
+    assert_eq!(names(&loader.reload()), ["a"]);
+    fs::remove_dir_all(library.path("team/a")).unwrap();
+    assert_eq!(names(&loader.reload()), [""; 0]);
+
+    library.skill("team/a");
+    assert_eq!(names(&loader.reload()), ["a"]);
+    library.write("skills.yaml", "include: [team]\nexclude: [team/a]");
+    assert_eq!(names(&loader.reload()), [""; 0]);
+}

@@ -149,3 +149,12 @@ fn new_writes_either_format_and_never_overwrites() {
     user.ok("check --strict");
     assert!(user.fails("new coffee", 1).contains("taken"));
 }
+
+#[test]
+fn new_writes_the_first_skill_that_include_matches() {
+    let user = User::new();
+    user.write("skills/skills.yaml", "include: [team]");
+    assert!(user.fails("check", 1).contains("`team` matches no skill"));
+    user.ok("new team/first");
+    user.ok("check");
+}
