@@ -124,6 +124,7 @@ impl Shelf {
         report: &mut Report,
     ) -> Served {
         self.read(take(&mut tree.skills), policy.strict || options.strict);
+        tree.warn_of_unforced(options, self.outcomes.values().flat_map(embedded_paths));
         let mut valid = Served::new();
         for (path, outcome) in &self.outcomes {
             tree.diagnostics.extend_from_slice(&outcome.diagnostics);
@@ -174,5 +175,19 @@ impl Shelf {
             self.outcomes
                 .insert(outcome.found.file.path.clone(), outcome);
         }
+    }
+}
+
+/// A skill's supporting files, from the root. An invalid skill has those that it may yet embed.
+fn embedded_paths(outcome: &Outcome) -> Vec<String> {
+    let found = &outcome.found;
+    match outcome.valid(false) {
+        Some(skill) => Vec::from_iter(skill.files.iter().map(|file| found.path_of(&file.path))),
+        None => Vec::from_iter(
+            found
+                .supporting
+                .iter()
+                .map(|file| found.path_of(&file.path)),
+        ),
     }
 }

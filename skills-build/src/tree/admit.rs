@@ -54,8 +54,13 @@ impl Walk<'_> {
             pattern.spellings(&path[..length]).any(is_enough)
                 && (entry.kind == Kind::Folder || pattern.covers(&path))
         };
-        let glob = self.options.force_include.iter().position(brings_back);
-        self.forced.insert(glob.ok_or(reason)?);
+        let globs = self.options.force_include.iter().enumerate();
+        let positions =
+            Vec::from_iter(globs.filter_map(|(at, glob)| brings_back(glob).then_some(at)));
+        if positions.is_empty() {
+            return Err(reason);
+        }
+        self.tree.force_matches.insert(path, positions);
         Ok(scope)
     }
 }

@@ -1,4 +1,4 @@
-//! The end of a walk: the skills that `include` chooses, and the globs that had no effect.
+//! The end of a walk: the skills that `include` chooses.
 
 use super::Found;
 use super::options::Glob;
@@ -25,17 +25,5 @@ impl Walk<'_> {
         }
         unused.iter_mut().for_each(Diagnostic::allow);
         self.tree.diagnostics.append(&mut unused);
-    }
-
-    pub(super) fn warn_of_unforced(&mut self) {
-        for (position, glob) in self.options.force_include.iter().enumerate() {
-            if !self.forced.contains(&position) {
-                let help = "spell out a file that `skills check --files` shows as left out; \
-                            a private key or a credential store always stays out";
-                let mut unused = glob.unused("brings no file back", help);
-                unused.allow();
-                self.tree.diagnostics.push(unused);
-            }
-        }
     }
 }

@@ -3,6 +3,7 @@
 mod admit;
 mod draft;
 mod folder;
+mod forced;
 mod gathering;
 mod gitignore;
 mod include;
@@ -17,6 +18,7 @@ mod stamp;
 mod supporting;
 mod walk;
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 
 use stamp::Stamp;
@@ -35,6 +37,8 @@ pub(crate) struct Tree {
     pub(crate) skills: Vec<Found>,
     /// Where skills may be that could not be reached.
     unreadable: Vec<String>,
+    /// The withheld files and folders that `force-include` matched, with the positions of its globs.
+    force_matches: HashMap<String, Vec<usize>>,
     pub(crate) left_out: Vec<LeftOut>,
     pub(crate) diagnostics: Vec<Diagnostic>,
 }
@@ -78,6 +82,15 @@ impl Found {
             left_out: Vec::new(),
             fault: None,
         }
+    }
+
+    /// The path from the root of one of its supporting files.
+    pub(crate) fn path_of(&self, supporting: &str) -> String {
+        let path = &self.file.path;
+        format!(
+            "{}{supporting}",
+            &path[..path.len() - file_name(path).len()]
+        )
     }
 
     /// The most that reading it takes.

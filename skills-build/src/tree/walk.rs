@@ -30,7 +30,6 @@ pub(crate) fn discover(
         seen,
         visited: HashSet::new(),
         pending: VecDeque::from([top]),
-        forced: HashSet::new(),
         tree: Tree::default(),
     };
     while let Some(folder) = walk.pending.pop_front() {
@@ -49,8 +48,6 @@ pub(super) struct Walk<'a> {
     pub(super) visited: HashSet<PathBuf>,
     /// Linked folders wait here, so that a folder is known by its own path if it has one.
     pending: VecDeque<Folder>,
-    /// The positions of the `force-include` globs that have brought something back.
-    pub(super) forced: HashSet<usize>,
     pub(super) tree: Tree,
 }
 
@@ -149,7 +146,6 @@ impl Walk<'_> {
 
     fn finish(mut self) -> Result<Tree, Diagnostic> {
         self.choose_skills();
-        self.warn_of_unforced();
         // The index would refuse these too, but only after every file had been read.
         let bytes: u64 = self.tree.skills.iter().map(Found::bytes).sum();
         let refusal = if self.tree.skills.len() > MAX_SKILLS {

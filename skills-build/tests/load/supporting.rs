@@ -250,3 +250,26 @@ fn a_private_key_stays_out_in_any_encoding() {
         assert_eq!(files(&library.skill("a").load(), "a"), ["guide.txt"]);
     }
 }
+
+#[test]
+fn a_force_include_glob_is_used_only_if_one_of_its_files_is_embedded() {
+    let library = Library::new();
+    let globs = "a/.config/typo.txt, a/k.pem, b/.notes, a/.config/*.toml, a/.config/a.toml";
+    library.write(
+        "skills.yaml",
+        format!("include: a\nforce-include: [{globs}]"),
+    );
+    library
+        .skill("a")
+        .write("a/k.pem", key("\n"))
+        .write("a/.config/a.toml", "");
+    library.skill("b").write("b/.notes", "");
+    let loaded = library.load();
+    assert_eq!(files(&loaded, "a"), [".config/a.toml"]);
+    let warnings = Vec::from_iter(loaded.diagnostics.iter().map(|warning| warning.message()));
+    let unused = ["a/.config/typo.txt", "a/k.pem", "b/.notes"];
+    assert_eq!(
+        warnings,
+        unused.map(|glob| format!("`{glob}` brings no file back"))
+    );
+}
