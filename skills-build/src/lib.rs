@@ -7,6 +7,7 @@
 mod diagnostic;
 mod embed;
 mod error;
+mod last_good;
 mod left_out;
 mod library;
 mod limits;

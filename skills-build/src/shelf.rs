@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use skills_core::Definition;
 
-use crate::Diagnostic;
 use crate::library::{self, Report};
 use crate::read::Outcome;
 use crate::tree::{self, Draft, Found, Options, Root, Seen, Tree};
+use crate::{Diagnostic, last_good};
 
 /// Skills by their path from the root.
 pub(crate) type Served = BTreeMap<String, Arc<Definition>>;
@@ -135,9 +135,17 @@ impl Shelf {
         }
         let mut last_good = self.served.clone();
         last_good.retain(|path, _| {
-            policy.keep_last_good && (self.outcomes.contains_key(path) || tree.hides(path))
+            let is_out_of_reach = || tree.hides(path) && options.chooses(path);
+            policy.keep_last_good && (self.outcomes.contains_key(path) || is_out_of_reach())
         });
-        let served = library::one_per_name(&self.root, &valid, &last_good, &mut tree.diagnostics);
+        let mut served =
+            library::one_per_name(&self.root, &valid, &last_good, &mut tree.diagnostics);
+        for (path, skill) in served.iter_mut().filter(|_| policy.keep_last_good) {
+            if !valid.get(path).is_some_and(|new| Arc::ptr_eq(new, skill)) {
+                let found = self.outcomes.get(path).map(|outcome| &outcome.found);
+                last_good::prune(skill, found, &self.root, options);
+            }
+        }
         report.has_failed |= tree.hides("");
         self.report(tree.diagnostics, policy, report);
         report.left_out.append(&mut tree.left_out);
@@ -181,13 +189,9 @@ impl Shelf {
 /// A skill's supporting files, from the root. An invalid skill has those that it may yet embed.
 fn embedded_paths(outcome: &Outcome) -> Vec<String> {
     let found = &outcome.found;
+    let from_root = |path: &str| tree::beside(&found.file.path, path);
     match outcome.valid(false) {
-        Some(skill) => Vec::from_iter(skill.files.iter().map(|file| found.path_of(&file.path))),
-        None => Vec::from_iter(
-            found
-                .supporting
-                .iter()
-                .map(|file| found.path_of(&file.path)),
-        ),
+        Some(skill) => Vec::from_iter(skill.files.iter().map(|file| from_root(&file.path))),
+        None => Vec::from_iter(found.supporting.iter().map(|file| from_root(&file.path))),
     }
 }

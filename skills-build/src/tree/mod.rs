@@ -84,15 +84,6 @@ impl Found {
         }
     }
 
-    /// The path from the root of one of its supporting files.
-    pub(crate) fn path_of(&self, supporting: &str) -> String {
-        let path = &self.file.path;
-        format!(
-            "{}{supporting}",
-            &path[..path.len() - file_name(path).len()]
-        )
-    }
-
     /// The most that reading it takes.
     fn bytes(&self) -> u64 {
         let supporting: u64 = self.supporting.iter().map(|file| file.stamp.length).sum();
@@ -107,6 +98,14 @@ fn configures_root(path: &str) -> bool {
 
 pub(crate) fn file_name(path: &str) -> &str {
     path.rsplit_once('/').map_or(path, |(_, name)| name)
+}
+
+/// The path from the root of a supporting file of the skill whose own file is `skill`.
+pub(crate) fn beside(skill: &str, supporting: &str) -> String {
+    format!(
+        "{}{supporting}",
+        &skill[..skill.len() - file_name(skill).len()]
+    )
 }
 
 /// Whether `path` is `folder` or is inside it.

@@ -79,6 +79,18 @@ impl Options {
             .ok_or(source.diagnostics)
     }
 
+    /// Whether `exclude` matches the file `path`, or a folder that holds it.
+    pub(crate) fn excludes(&self, path: &str) -> bool {
+        self.exclude.iter().any(|glob| glob.pattern.covers(path))
+    }
+
+    /// Whether the globs let in the skill whose file is `path`.
+    pub(crate) fn chooses(&self, path: &str) -> bool {
+        let mut include = self.include.iter();
+        !self.excludes(path)
+            && (self.include.is_empty() || include.any(|glob| glob.pattern.covers(path)))
+    }
+
     fn new(source: &mut Source<'_>, mapping: &Mapping) -> Self {
         for entry in mapping
             .entries

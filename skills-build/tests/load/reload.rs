@@ -263,3 +263,44 @@ fn the_last_included_skill_can_go_and_a_first_one_can_come() {
     library.write("skills.yaml", "include: [team]\nexclude: [team/a]");
     assert_eq!(names(&loader.reload()), [""; 0]);
 }
+
+#[test]
+fn a_last_good_version_loses_the_files_that_go_or_are_ruled_out() {
+    let faults: [fn(&Library); 3] = [
+        |library| _ = library.write("a/SKILL.md", "---\nname: a\n"),
+        |library| _ = library.write("a/SKILL.md", skill_file("b", "Takes a name.")),
+        |library| {
+            let large = fs::File::create(library.path("a/large.bin")).unwrap();
+            large.set_len(65 << 20).unwrap();
+        },
+    ];
+    for fault in faults {
+        let (library, mut loader) = loaded_pair();
+        for file in ["ignored", "notes", "old", "run"] {
+            library.write(&format!("a/{file}"), "");
+        }
+        loader.reload();
+        fault(&library);
+        let loaded = loader.reload();
+        assert!(loaded.diagnostics.iter().any(|found| found.is_error()));
+        assert_eq!(files(&loaded, "a").len(), 4);
+
+        library
+            .write("skills.yaml", "exclude: [notes]")
+            .write("a/.gitignore", "ignored");
+        fs::remove_file(library.path("a/old")).unwrap();
+        assert_eq!(files(&loader.reload(), "a"), ["run"]);
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn include_drops_a_skill_that_cannot_be_reached() {
+    let (library, mut loader) = loaded_pair();
+    library.skill("c");
+    loader.reload();
+    library.link("c/SKILL.md", "gone.md");
+    assert_eq!(names(&loader.reload()), ["a", "b", "c"]);
+    library.write("skills.yaml", "include: [a]");
+    assert_eq!(names(&loader.reload()), ["a", "b"]);
+}
