@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use skills_core::{Definition, Index};
 
+use crate::parse::name::identifier;
 use crate::parse::text::lines;
 use crate::shelf::Served;
-use crate::tree::Root;
-use crate::{Diagnostic, LeftOut, Loaded};
+use crate::tree::{self, Found, Root};
+use crate::{Diagnostic, LeftOut, Loaded, limits, source};
 
 /// What a pass over the roots has to say.
 #[derive(Default)]
@@ -101,6 +102,19 @@ pub(crate) fn same_name(root: &Root, skill: &Definition, owner: &Definition) -> 
     );
     at_name(Diagnostic::error(root.shown(&skill.path), message), skill)
         .with_help("rename one of them, or list one under `exclude` in skills.yaml")
+}
+
+/// Whether a skill that does not parse goes by `name`: in its folder, its file's name or its text.
+pub(crate) fn may_be_named(skill: &Found, name: &str) -> bool {
+    let file = tree::file_name(&skill.file.path).to_lowercase();
+    let by_place = file.strip_suffix(".skill.md").unwrap_or(&skill.folder);
+    let text = source::read_lossy(&skill.file.real, limits::SKILL_FILE_BYTES).unwrap_or_default();
+    let declared =
+        lines(&text).find_map(|(_, line)| line.strip_prefix("name:")?.split(" #").next());
+    declared
+        .into_iter()
+        .chain([by_place])
+        .any(|written| identifier(written) == name)
 }
 
 fn at_name(diagnostic: Diagnostic, skill: &Definition) -> Diagnostic {

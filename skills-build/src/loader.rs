@@ -10,7 +10,7 @@ use crate::library::{self, Report};
 use crate::settling::{self, Settling};
 use crate::shelf::{Policy, Served, Shelf};
 use crate::tree::{Draft, Root, Seen};
-use crate::{Diagnostic, Error, IntoRoots, Loaded, roots, routing};
+use crate::{Case, Diagnostic, Error, IntoRoots, Loaded, roots, routing};
 
 /// How often one reload waits for rule files to rest, before it leaves them to the next.
 const MAX_WAITS: usize = 3;
@@ -180,6 +180,35 @@ impl Loader {
     pub fn vet(&self, root: usize, path: &str, bytes: &[u8]) -> Result<(), Error> {
         let verdict = self.shelves[root].vet(Draft { path, bytes }, self.policy);
         verdict.map_err(Error::new)
+    }
+
+    /// Whether a skill that was invalid at the last load or reload may have `name` once repaired.
+    pub fn reserves(&self, name: &str) -> bool {
+        self.shelves.iter().any(|shelf| shelf.reserves(name))
+    }
+
+    /// The errors that [`check`](Self::check) adds to a load, such as cases that fail. `index` must
+    /// be that of the last load or reload.
+    pub fn routing_errors(&self, index: &Index) -> Vec<Diagnostic> {
+        let mut report = Report::default();
+        // Comparing every skill with the others is slow, and otherwise gives only warnings.
+        let can_fail = |Shelf { root, options, .. }: &Shelf| {
+            options
+                .as_ref()
+                .is_some_and(|options| options.deny_warnings)
+                || root.path.join(Case::FILE_NAME).exists()
+        };
+        if self.shelves.iter().any(can_fail) {
+            routing::check(
+                index,
+                &self.compiler,
+                &self.shelves,
+                self.policy,
+                &mut report,
+            );
+        }
+        report.diagnostics.retain(Diagnostic::is_error);
+        report.diagnostics
     }
 
     /// Whether anything may have changed since the last load or reload. It reads no file and lists

@@ -106,6 +106,19 @@ impl Shelf {
         }
     }
 
+    /// Whether an invalid skill may have `name` once it is repaired.
+    pub(crate) fn reserves(&self, name: &str) -> bool {
+        let denies = self
+            .options
+            .as_ref()
+            .is_some_and(|options| options.deny_warnings);
+        let mut invalid = self
+            .outcomes
+            .values()
+            .filter(|outcome| outcome.valid(denies).is_none());
+        invalid.any(|outcome| library::may_be_named(&outcome.found, name))
+    }
+
     fn discover(
         &self,
         options: &Options,

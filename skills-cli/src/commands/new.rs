@@ -60,6 +60,10 @@ pub(crate) fn run(args: Args, library: &LibraryArgs) -> Result<ExitCode> {
         }
         bail!("{reason}");
     }
+    let warnings = output.json()["warnings"].as_array().into_iter().flatten();
+    for warning in warnings.filter_map(|warning| warning.as_str()) {
+        anstream::eprintln!("warning: {warning}");
+    }
     let skills = skills.snapshot();
     let skill = skills.get(name).context("the new skill has been removed")?;
     writeln!(io::stdout(), "created {}", skills.location(skill))?;

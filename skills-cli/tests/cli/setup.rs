@@ -158,3 +158,14 @@ fn new_writes_the_first_skill_that_include_matches() {
     user.ok("new team/first");
     user.ok("check");
 }
+
+#[test]
+fn new_warns_of_a_case_that_it_breaks() {
+    let user = User::new();
+    user.write(
+        "skills/cases.jsonl",
+        r#"{"query": "green tea", "expect": []}"#,
+    );
+    let errors = user.fails("new green-tea --format sections", 0);
+    assert!(errors.contains("will fail: cases.jsonl:1"), "{errors}");
+}

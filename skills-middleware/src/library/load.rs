@@ -106,6 +106,24 @@ impl Skills {
         source.map_or(Ok(()), |source| lock(&source.loader).vet(root, path, bytes))
     }
 
+    /// [`Loader::reserves`].
+    #[cfg(feature = "tools")]
+    pub(crate) fn reserves(&self, name: &str) -> bool {
+        let source = self.library.source.as_ref();
+        source.is_some_and(|source| lock(&source.loader).reserves(name))
+    }
+
+    /// [`Loader::routing_errors`], for the whole library.
+    #[cfg(feature = "tools")]
+    pub(crate) fn routing_errors(&self) -> Vec<Diagnostic> {
+        let source = self.library.source.as_ref();
+        source.map_or_else(Vec::new, |source| {
+            // Taken first, so that no reload comes between the loader and its index.
+            let loader = lock(&source.loader);
+            loader.routing_errors(&self.library.current.load().index)
+        })
+    }
+
     /// Calls `listener` after each reload that changes the library. A listener that holds a clone
     /// of this handle keeps the library alive.
     pub fn on_reload(&self, listener: impl Fn() + Send + Sync + 'static) {

@@ -3,6 +3,7 @@
 mod create;
 mod definitions;
 mod library;
+mod neighbours;
 mod racing;
 mod reading;
 mod update;

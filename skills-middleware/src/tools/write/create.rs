@@ -109,18 +109,27 @@ fn check_vacancy(new: &Definition, skills: &Skills, root: &LockedRoot) -> Result
     let folder = Path::new(path)
         .parent()
         .filter(|_| new.format == Format::Folder);
-    let folder_in_use = folder.is_some_and(|folder| root.names_in(folder).next().is_some());
+    let folder_in_use = folder.is_some_and(|folder| root.holds_anything(folder));
     let library = skills.snapshot();
     let name_in_use = (library.index().skills()).any(|s| s.name() == name || s.folder() == name);
     if name_in_use || folder_in_use || root.exists(path) {
         let message = format!("the name `{name}` is taken: choose another, or update that skill");
         return Err(Failure::new("skill_exists", message));
     }
-
-    let is_skill = |folder| root.names_in(folder).any(|name| name == "skill.md");
-    if Path::new(&new.category).ancestors().any(is_skill) {
-        let message = "`subfolder` cannot be used as a category: choose another";
-        return Err(Failure::new("invalid_path", message));
+    if skills.reserves(name) {
+        let message = format!(
+            "the name `{name}` is taken by a skill that is invalid for now: choose another"
+        );
+        return Err(Failure::new("skill_exists", message));
     }
-    Ok(())
+
+    let mut folders = Path::new(&new.category).ancestors();
+    let message = match folders.find(|folder| root.is_skill(folder)) {
+        None => return Ok(()),
+        Some(folder) if folder.as_os_str().is_empty() => {
+            "the skills directory is itself a skill, so no other can be added to it"
+        }
+        Some(_) => "`subfolder` cannot be used as a category: choose another",
+    };
+    Err(Failure::new("invalid_path", message))
 }

@@ -9,6 +9,8 @@ mod root;
 mod update;
 mod view;
 
+use std::collections::HashSet;
+
 use serde_json::{Value, json};
 use skills_build::Diagnostic;
 use skills_build::write::Rejection;
@@ -44,6 +46,7 @@ impl Change<'_> {
         view::check(self.skill, &skills.snapshot())?;
         let verdict = skills.vet(self.skill.root, path, self.bytes);
         verdict.map_err(|error| self.refusal(error.diagnostics()))?;
+        let known_errors = skills.routing_errors();
         let staged = root.stage(path, self.bytes)?;
         race.commit()?;
         let new_folders = staged.publish()?;
@@ -51,7 +54,8 @@ impl Change<'_> {
         let mut diagnostics = skills.reload();
         diagnostics.retain(|diagnostic| diagnostic.path().ends_with(path));
         if self.is_served(skills) {
-            let warnings: Vec<_> = diagnostics.iter().map(Diagnostic::message).collect();
+            let own = diagnostics.iter().map(|found| found.message().to_owned());
+            let warnings: Vec<_> = own.chain(broken_checks(skills, &known_errors)).collect();
             return Ok(json!({ "skill": name, "path": path, "warnings": warnings }));
         }
 
@@ -79,6 +83,29 @@ impl Change<'_> {
         let served = skills.get(&self.skill.name);
         served.is_some_and(|skill| skill.source() == self.skill.source)
     }
+}
+
+/// A warning for each routing check that fails, and was not among the `known` errors.
+fn broken_checks(skills: &Skills, known: &[Diagnostic]) -> Vec<String> {
+    const BROKEN: &str = "the library's next build will fail";
+    let known: HashSet<_> = known.iter().map(|old| (old.path(), old.line())).collect();
+    let mut errors = skills.routing_errors();
+    errors.retain(|error| !known.contains(&(error.path(), error.line())));
+    // The errors name skills, which may be outside the view.
+    if !errors.is_empty() && !skills.snapshot().filters().is_empty() {
+        return vec![format!(
+            "{BROKEN}: this change breaks a routing check; try other triggers or another description"
+        )];
+    }
+    let warning = |error: &Diagnostic| {
+        let file = error.path().file_name().unwrap_or_default().display();
+        let line = error
+            .line()
+            .map(|line| format!(":{line}"))
+            .unwrap_or_default();
+        format!("{BROKEN}: {file}{line}: {}", error.message())
+    };
+    errors.iter().map(warning).collect()
 }
 
 impl From<Rejection> for Failure {

@@ -7,7 +7,7 @@ use std::thread;
 use std::time::Duration;
 
 use cap_std::ambient_authority;
-use cap_std::fs::{Dir, OpenOptions};
+use cap_std::fs::{Dir, DirEntry, OpenOptions};
 
 use crate::tools::deadline::Deadline;
 use crate::tools::output::Failure;
@@ -60,10 +60,22 @@ impl LockedRoot {
         self.dir.symlink_metadata(path).is_ok()
     }
 
-    /// The names in a folder, in lower case; none if there is no such folder.
-    pub(super) fn names_in(&self, folder: &Path) -> impl Iterator<Item = String> {
-        let entries = self.dir.read_dir(folder).into_iter().flatten().flatten();
-        entries.map(|entry| entry.file_name().to_string_lossy().to_lowercase())
+    pub(super) fn holds_anything(&self, folder: &Path) -> bool {
+        self.entries(folder).next().is_some()
+    }
+
+    /// Whether `folder` has a `SKILL.md`, valid or not.
+    pub(super) fn is_skill(&self, folder: &Path) -> bool {
+        self.entries(folder).any(|entry| {
+            entry.file_name().eq_ignore_ascii_case("skill.md")
+                && !entry.file_type().is_ok_and(|kind| kind.is_dir())
+        })
+    }
+
+    /// None if there is no such folder. The empty path is the root.
+    fn entries(&self, folder: &Path) -> impl Iterator<Item = DirEntry> {
+        let entries = self.dir.read_dir(Path::new(".").join(folder));
+        entries.into_iter().flatten().flatten()
     }
 
     /// Puts `bytes` on the disk near `path`, with the mode of the file that is there now.
