@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use skills_middleware::{Filter, Skills};
 
-use crate::settings::{Settings, confidence};
+use crate::settings::{Settings, confidence, max_skills};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Filter")]
@@ -37,9 +37,9 @@ impl FilterArgs {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Routing")]
 pub(crate) struct RoutingArgs {
-    /// The most skills for one message [default: 3]
-    #[arg(long, value_name = "COUNT")]
-    max_skills: Option<usize>,
+    /// The most skills for one message, up to 10 [default: 3]
+    #[arg(long, value_name = "COUNT", value_parser = max_skills)]
+    max_skills: Option<u8>,
     /// The confidence, from 0 to 1, that a skill needs [default: 0.4]
     #[arg(long, value_name = "NUMBER", value_parser = confidence)]
     min_confidence: Option<f32>,
@@ -54,7 +54,7 @@ impl RoutingArgs {
     pub(crate) fn apply(&self, skills: Skills) -> Result<Skills> {
         let saved = Settings::saved()?;
         let mut skills = self.filter.apply(skills)?;
-        if let Some(count) = self.max_skills.or(saved.max_skills) {
+        if let Some(count) = self.max_skills.map(usize::from).or(saved.max_skills) {
             skills = skills.max_skills(count);
         }
         if let Some(confidence) = self.min_confidence.or(saved.min_confidence) {

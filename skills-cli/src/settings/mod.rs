@@ -20,7 +20,7 @@ pub(crate) enum Key {
     Roots,
     /// Whether `inject` and `proxy` add skills to requests: on or off
     Injection,
-    /// The most skills for one message
+    /// The most skills for one message, up to 10
     MaxSkills,
     /// The confidence, from 0 to 1, that a skill needs
     MinConfidence,
@@ -104,9 +104,7 @@ impl Settings {
             (Key::Injection, [word]) => name(*self.injection.insert(choice(word)?)).into(),
             (Key::Commands, [word]) => name(*self.commands.insert(choice(word)?)).into(),
             (Key::MaxSkills, [word]) => {
-                let count: u16 = word
-                    .parse()
-                    .map_err(|_| "expected a whole number up to 65535")?;
+                let count = max_skills(word)?;
                 self.max_skills = Some(count.into());
                 i64::from(count).into()
             }
@@ -140,6 +138,12 @@ pub(crate) fn name(value: impl ValueEnum) -> String {
         .to_possible_value()
         .map(|value| value.get_name().to_owned())
         .unwrap_or_default()
+}
+
+/// The router ranks ten skills, so it cannot select more.
+pub(crate) fn max_skills(text: &str) -> Result<u8, &'static str> {
+    let count = text.parse().ok().filter(|&count| count <= 10);
+    count.ok_or("expected a whole number up to 10")
 }
 
 pub(crate) fn confidence(text: &str) -> Result<f32, &'static str> {

@@ -113,6 +113,7 @@ fn a_wrong_value_is_a_usage_error_and_saves_nothing() {
     for wrong in [
         "commands yes",
         "max-skills 1.5",
+        "max-skills 11",
         "max-skills 1 2",
         "min-confidence 2",
         "min-confidence NaN",

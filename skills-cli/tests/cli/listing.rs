@@ -141,3 +141,11 @@ fn a_closed_pipe_ends_a_command_quietly() {
 fn completions_know_the_subcommands() {
     assert!(User::new().ok("completions fish").contains("route"));
 }
+
+#[test]
+fn max_skills_stops_at_what_the_router_ranks() {
+    let user = user();
+    user.ok("route plants --max-skills 10");
+    let errors = user.fails("route plants --max-skills 11", 2);
+    assert!(errors.contains("up to 10"), "{errors}");
+}

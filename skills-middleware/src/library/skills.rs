@@ -59,6 +59,7 @@ impl Skills {
     }
 
     /// Selects at most this many skills for a message, unless it mentions more. The default is 3.
+    /// The router ranks ten skills, so a higher count selects no more than 10 does.
     #[must_use]
     pub fn max_skills(mut self, count: usize) -> Self {
         self.routing.max_skills = count;
