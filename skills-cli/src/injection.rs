@@ -1,9 +1,9 @@
 //! The flags that say what a request gains.
 
 use anyhow::Result;
-use skills_middleware::{Injector, Mode, Skills};
+use skills_middleware::{Injector, Mode};
 
-use crate::library;
+use crate::library::{self, Library};
 use crate::routing::RoutingArgs;
 use crate::settings::{Settings, Switch};
 
@@ -42,11 +42,11 @@ enum ModeArg {
 
 impl InjectArgs {
     /// `None` when injection is off.
-    pub(crate) fn injector(&self, skills: Skills) -> Result<Option<Injector>> {
+    pub(crate) fn injector(&self, library: Library) -> Result<Option<Injector>> {
         if self.injection.or(Settings::saved()?.injection) == Some(Switch::Off) {
             return Ok(None);
         }
-        let skills = self.routing.apply(skills)?;
+        let skills = self.routing.apply(library)?;
         for name in &self.always_on {
             library::skill(&skills.snapshot(), name)?;
         }

@@ -23,6 +23,13 @@ pub(crate) struct LibraryArgs {
     wsl_distribution: Option<String>,
 }
 
+/// The skills, before any filter.
+pub(crate) struct Library {
+    pub(crate) skills: Skills,
+    /// Whether more may yet arrive.
+    pub(crate) is_watched: bool,
+}
+
 impl LibraryArgs {
     /// From the flags alone, as a build would load the skills.
     pub(crate) fn loader(&self) -> Loader {
@@ -48,12 +55,18 @@ impl LibraryArgs {
             .skip_invalid(self.skip_invalid)
     }
 
-    pub(crate) fn load(&self) -> Result<Skills> {
-        self.open(Skills::load_with)
+    pub(crate) fn load(&self) -> Result<Library> {
+        Ok(Library {
+            skills: self.open(Skills::load_with)?,
+            is_watched: false,
+        })
     }
 
-    pub(crate) fn watch(&self) -> Result<Skills> {
-        self.open(Skills::watch_with)
+    pub(crate) fn watch(&self) -> Result<Library> {
+        Ok(Library {
+            skills: self.open(Skills::watch_with)?,
+            is_watched: true,
+        })
     }
 
     fn open(&self, read: fn(Loader) -> Result<Skills, LoadError>) -> Result<Skills> {

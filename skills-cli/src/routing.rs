@@ -3,6 +3,7 @@
 use anyhow::{Result, ensure};
 use skills_middleware::{Filter, Skills};
 
+use crate::library::Library;
 use crate::settings::{Settings, confidence, max_skills};
 
 #[derive(clap::Args)]
@@ -17,8 +18,8 @@ pub(crate) struct FilterArgs {
 }
 
 impl FilterArgs {
-    pub(crate) fn apply(&self, all: Skills) -> Result<Skills> {
-        let mut skills = all.clone();
+    pub(crate) fn apply(&self, library: Library) -> Result<Skills> {
+        let mut skills = library.skills.clone();
         if !self.tags.is_empty() {
             skills = skills.filter(Filter::tags(&self.tags));
         }
@@ -26,10 +27,13 @@ impl FilterArgs {
             skills = skills.filter(Filter::categories(&self.categories));
         }
         let has_any = |skills: &Skills| skills.snapshot().iter().next().is_some();
-        ensure!(
-            has_any(&skills) || !has_any(&all),
-            "--tag and --category leave no skill; `skills list --json` shows each skill's"
-        );
+        if !has_any(&skills) && has_any(&library.skills) {
+            let problem =
+                "--tag and --category leave no skill; `skills list --json` shows each skill's";
+            // A new tenant has yet to write its first skill.
+            ensure!(library.is_watched, problem);
+            anstream::eprintln!("warning: {problem}");
+        }
         Ok(skills)
     }
 }
@@ -51,9 +55,9 @@ pub(crate) struct RoutingArgs {
 }
 
 impl RoutingArgs {
-    pub(crate) fn apply(&self, skills: Skills) -> Result<Skills> {
+    pub(crate) fn apply(&self, library: Library) -> Result<Skills> {
         let saved = Settings::saved()?;
-        let mut skills = self.filter.apply(skills)?;
+        let mut skills = self.filter.apply(library)?;
         if let Some(count) = self.max_skills.map(usize::from).or(saved.max_skills) {
             skills = skills.max_skills(count);
         }

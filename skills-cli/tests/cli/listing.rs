@@ -149,3 +149,12 @@ fn max_skills_stops_at_what_the_router_ranks() {
     let errors = user.fails("route plants --max-skills 11", 2);
     assert!(errors.contains("up to 10"), "{errors}");
 }
+
+#[test]
+fn mcp_serves_a_category_that_has_no_skill_yet() {
+    let hello = r#"{"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "a", "version": "1"}}}"#;
+    let output = user().run("mcp --allow-write --category new", &format!("{hello}\n"));
+    let text = |bytes| String::from_utf8_lossy(bytes);
+    assert!(text(&output.stdout).contains("serverInfo"), "{output:?}");
+    assert!(text(&output.stderr).contains("warning: --tag and --category leave no skill"));
+}
