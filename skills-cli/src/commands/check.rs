@@ -1,4 +1,5 @@
 use std::io::{self, Write};
+use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -42,7 +43,8 @@ struct Checked<'a> {
 }
 
 pub(crate) fn run(args: Args, library: &LibraryArgs) -> Result<ExitCode> {
-    let mut loader = library.loader().strict(args.strict);
+    // The process is about to end, and freeing a large library takes a twentieth of the check.
+    let mut loader = ManuallyDrop::new(library.loader().strict(args.strict));
     let result = crate::progress::show("checking skills", || loader.check());
     let checked = Checked {
         roots: loader.given_roots(),
