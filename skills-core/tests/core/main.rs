@@ -1,5 +1,6 @@
 //! The index and the router, through their public interface.
 
+mod confidence;
 mod conversations;
 mod index;
 mod languages;
