@@ -9,6 +9,8 @@ mod mend;
 #[cfg(feature = "http")]
 mod outline;
 #[cfg(feature = "http")]
+mod request;
+#[cfg(feature = "http")]
 mod splice;
 mod value;
 

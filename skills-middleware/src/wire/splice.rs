@@ -4,13 +4,13 @@ use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::{error, fmt};
 
-use jiter::{Jiter, JiterError};
+use jiter::Jiter;
 
-use super::formats;
 use super::mend::mended;
-use super::outline::{Literal, Outline};
-use crate::inject::{Circumstances, Piece, UserText, Wrapping, tags};
-use crate::{Filter, Injection, Injector, READ_TOOL};
+use super::outline::Literal;
+use super::request::{Part, Request};
+use crate::inject::{Circumstances, Piece, Wrapping};
+use crate::{Filter, Injection, Injector};
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
@@ -49,7 +49,15 @@ impl Injector {
             replacement: edit.replacement,
             wrapping: edit.wrapping,
         });
-        let mut changes = Vec::from_iter(turns.chain(request.attachments));
+        let attachments = request
+            .attachments
+            .into_iter()
+            .map(|(literal, text)| Change {
+                literal,
+                replacement: Some(text),
+                wrapping: Wrapping::default(),
+            });
+        let mut changes = Vec::from_iter(turns.chain(attachments));
         if changes.is_empty() {
             return Ok((Cow::Borrowed(body), injection));
         }
@@ -63,75 +71,6 @@ struct Change<'a> {
     literal: Literal<'a>,
     replacement: Option<String>,
     wrapping: Wrapping,
-}
-
-/// What the injector needs of a body.
-struct Request<'a> {
-    parts: Vec<Part<'a>>,
-    /// Those that hold one of our tags.
-    attachments: Vec<Change<'a>>,
-    circumstances: Circumstances<'static>,
-}
-
-/// A string that holds some of a user turn's text.
-struct Part<'a> {
-    turn: usize,
-    text: Cow<'a, str>,
-    literal: Literal<'a>,
-}
-
-impl<'a> Request<'a> {
-    /// `None` in an unknown format.
-    fn read(json: &'a [u8]) -> Result<Option<Self>, JiterError> {
-        let mut outline = Outline::parse(json)?;
-        let circumstances = Circumstances {
-            offers_reader: formats::offers_tool(&outline, READ_TOOL),
-            has_hidden_turns: formats::has_hidden_turns(&outline),
-            filter: None,
-        };
-        let attachments = escaped_attachments(&mut outline)?;
-        let Some(turns) = formats::user_turns(&mut outline) else {
-            return Ok(None);
-        };
-        let mut parts = Vec::new();
-        for (turn, strings) in turns.enumerate() {
-            for literal in strings.filter_map(|string| string.literal()) {
-                let text = literal.decode()?;
-                parts.push(Part {
-                    turn,
-                    text,
-                    literal,
-                });
-            }
-        }
-        Ok(Some(Self {
-            parts,
-            attachments,
-            circumstances,
-        }))
-    }
-}
-
-impl Part<'_> {
-    fn user_text(&self) -> UserText<'_> {
-        let (turn, text) = (self.turn, &*self.text);
-        UserText { turn, text }
-    }
-}
-
-fn escaped_attachments<'a>(request: &mut Outline<'a>) -> Result<Vec<Change<'a>>, JiterError> {
-    let (mut literals, mut changes) = (Vec::new(), Vec::new());
-    formats::for_each_attachment(request, &mut |string| literals.extend(string.literal()));
-    for literal in literals {
-        if let Cow::Owned(escaped) = tags::escape(&literal.decode()?) {
-            changes.push(Change {
-                literal,
-                replacement: Some(escaped),
-                wrapping: Wrapping::default(),
-            });
-        }
-    }
-    Ok(changes)
 }
 
 /// The places of the `changes` count from `offset` in `body`.
