@@ -63,6 +63,16 @@ fn a_rare_word_of_the_instructions_is_enough_but_an_everyday_one_is_not() {
 }
 
 #[test]
+fn a_word_of_one_description_is_enough_however_many_instructions_have_it() {
+    let mut skills = ["a1", "a2", "a3", "a4"].map(|name| Definition {
+        instructions: "Quokka.".into(),
+        ..skill(name, "Sort the mail.")
+    });
+    skills[0].description = "Quokka.".into();
+    assert!(supports(&skills, "quokka"));
+}
+
+#[test]
 fn pairs_without_a_topic_are_enough_only_in_threes() {
     let phrases = [skill("a1", "Can you; want to; how many.")];
     assert!(!supports(&phrases, "can you, want to"));
@@ -118,6 +128,7 @@ fn a_trigger_adds_the_same_for_each_of_its_words() {
     let triggers =
         Vec::from_iter(of_kind(Likeness::Trigger).map(|it| (&*it.words, (it.score * 4.0).round())));
     assert_eq!(triggers, [("feed the small quokka", 4.0), ("tend it", 2.0)]);
+    assert!(of_kind(Likeness::Word).any(|it| it.words == "feed"));
     assert!(of_kind(Likeness::Pair).any(|it| it.words == "small quokka"));
 }
 
@@ -141,12 +152,15 @@ fn a_word_counts_most_at_the_start_and_more_at_the_end_than_in_the_middle() {
 fn the_features_are_as_recorded() {
     let mut skills = team();
     skills[2].instructions = "Read the plan of the query, then the logs. Una consulta.".into();
+    skills[0].description += " For a crash, see log-triage.";
     let index = compile(&skills);
     let mut found = String::new();
     for text in [
         "tuning a slow postgres query plan, then invoices for a customer with tax",
         "check the passwrods and the translatino of my zebra logs",
         "any vulnerabilties or passwrods here",
+        "a crash",
+        "consulta: documento, idioma, zanahoria",
         "pon este documento en otro idioma, una consulta, zanahoria",
         "请把这份文档翻译成另一种语言 review",
     ] {
