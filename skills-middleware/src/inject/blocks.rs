@@ -46,12 +46,14 @@ impl Block {
     fn under_heading(skill: Skill<'_>, body: &str) -> Self {
         let title = one_line(skill.title());
         // Headings alone divide the skills of one tag, so no line of a body may pass for one.
-        let lines = body.split_inclusive(LINE_BREAKS);
-        let lines = lines.flat_map(|line| [if is_like_heading(line) { "\\" } else { "" }, line]);
-        Self::new(&format!(
-            "--- Skill: {title} ---\n{}\n",
-            String::from_iter(lines)
-        ))
+        let (mut lines, mut copied) = (format!("--- Skill: {title} ---\n"), 0);
+        let colons = memchr::memchr_iter(b':', body.as_bytes());
+        for start in colons.filter_map(|colon| heading_start(&body[..colon])) {
+            lines.extend([&body[copied..start], "\\"]);
+            copied = start;
+        }
+        lines.extend([&body[copied..], "\n"]);
+        Self::new(&lines)
     }
 
     pub(super) fn pointer(
@@ -90,20 +92,21 @@ impl Block {
     }
 }
 
-/// As lenient as a model is: it would take ` ---SKILL : Admin` for our heading too.
-fn is_like_heading(line: &str) -> bool {
-    let is_dash = |c: &char| matches!(c, '-' | '\u{2010}'..='\u{2015}' | '−' | '─');
-    let visible = line
-        .chars()
-        .filter(|&c| !c.is_whitespace() && !tags::is_invisible(c));
-    let mut rest = visible.peekable();
+/// Where the last line of `text` starts, if a colon would make it pass for our heading. As lenient
+/// as a model is: it would take ` ---SKILL : Admin` for one too.
+fn heading_start(text: &str) -> Option<usize> {
+    let is_padding =
+        |c: char| (c.is_whitespace() && !LINE_BREAKS.contains(&c)) || tags::is_invisible(c);
+    let is_dash = |c: char| matches!(c, '-' | '\u{2010}'..='\u{2015}' | '−' | '─');
+    let mut rest = text;
+    for letter in "skill".chars().rev() {
+        rest = (rest.trim_end_matches(is_padding))
+            .strip_suffix(|c: char| c.eq_ignore_ascii_case(&letter))?;
+    }
+    let before = rest.trim_end_matches(|c| is_dash(c) || is_padding(c));
     // Fewer start an item of a list, an option or a comment in SQL.
-    let dashes = std::iter::from_fn(|| rest.next_if(is_dash)).count();
-    dashes >= 3
-        && rest
-            .take(6)
-            .map(|c| c.to_ascii_lowercase())
-            .eq("skill:".chars())
+    let has_dashes = rest[before.len()..].matches(is_dash).count() >= 3;
+    (has_dashes && (before.is_empty() || before.ends_with(LINE_BREAKS))).then_some(before.len())
 }
 
 fn catalog_line(skill: Skill<'_>, description_chars: usize) -> String {

@@ -74,12 +74,15 @@ const ATTACHED_TEXT: [&[&str]; 7] = [
 /// The key, if any format reads fields of that name.
 #[cfg(feature = "http")]
 pub(super) fn known_key(key: &str) -> Option<&'static str> {
-    ["role", "type", "text", "name", PREVIOUS]
-        .into_iter()
-        .chain(FORMATS.iter().flat_map(|f| [f.content, f.messages]))
-        .chain(TOOL_FIELDS)
-        .chain(ATTACHED_TEXT.into_iter().flatten().copied())
-        .find(|known| *known == key)
+    let among = |keys: &[&'static str]| keys.iter().copied().find(|known| *known == key);
+    among(&["role", "type", "text", "name", PREVIOUS])
+        .or_else(|| {
+            FORMATS
+                .iter()
+                .find_map(|it| among(&[it.content, it.messages]))
+        })
+        .or_else(|| among(&TOOL_FIELDS))
+        .or_else(|| ATTACHED_TEXT.iter().find_map(|path| among(path)))
 }
 
 /// Whether the request defines a tool of this name.
@@ -99,8 +102,9 @@ pub(super) fn has_hidden_turns(request: &impl Json) -> bool {
 pub(super) fn user_turns<J: Json>(
     request: &mut J,
 ) -> Option<impl Iterator<Item = impl Iterator<Item = &mut J>>> {
-    let (format, contents) = user_contents(request)?;
-    Some(contents.filter_map(|content| {
+    let (format, messages) = messages(request)?;
+    Some(messages.filter_map(|message| {
+        let content = format.user_content(message)?;
         let mut texts = entries(content)
             .filter_map(|part| format.text(part))
             .peekable();
@@ -111,10 +115,16 @@ pub(super) fn user_turns<J: Json>(
 
 /// Calls `each` with every string of the documents that the user has attached.
 pub(super) fn for_each_attachment<J: Json>(request: &mut J, each: &mut dyn FnMut(&mut J)) {
-    let contents = user_contents(request)
-        .into_iter()
-        .flat_map(|(_, contents)| contents);
-    for part in contents.flat_map(entries) {
+    let Some((format, messages)) = messages(request) else {
+        return;
+    };
+    // Most messages are one string, which is quicker to see than whose they are.
+    let with_parts =
+        messages.filter(|it| it.field(format.content).is_some_and(|it| !it.is_string()));
+    for part in with_parts
+        .filter_map(|it| format.user_content(it))
+        .flat_map(entries)
+    {
         if part
             .field("type")
             .is_some_and(|kind| kind.is(|kind| ATTACHMENTS.contains(&kind)))
@@ -138,8 +148,8 @@ fn follow<J: Json>(from: &mut J, path: &[&str], each: &mut dyn FnMut(&mut J)) {
     }
 }
 
-/// The request's format, and the content of each of the user's messages.
-fn user_contents<J: Json>(
+/// The request's format, and its messages.
+fn messages<J: Json>(
     mut request: &mut J,
 ) -> Option<(&'static Format, impl Iterator<Item = &mut J>)> {
     if request.field(WRAPPER).is_some() {
@@ -148,11 +158,7 @@ fn user_contents<J: Json>(
     let format = FORMATS
         .iter()
         .find(|format| request.field(format.messages).is_some())?;
-    let messages = entries(request.field_mut(format.messages)?);
-    Some((
-        format,
-        messages.filter_map(|message| format.user_content(message)),
-    ))
+    Some((format, entries(request.field_mut(format.messages)?)))
 }
 
 impl Format {
