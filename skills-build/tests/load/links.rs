@@ -149,3 +149,20 @@ fn a_link_that_is_retargeted_out_of_sight_is_stale() {
     library.link("../store/current", "2");
     assert!(loader.is_stale());
 }
+
+#[test]
+fn a_link_inside_a_skill_leads_to_another_skill_only_where_a_folder_would_be_one() {
+    let library = Library::new();
+    library
+        .skill("a")
+        .skill("../inner")
+        .skill("../sample")
+        .write("../notes/SKILL.md", "No name and no description.");
+    library
+        .link("a/inner", "../../inner")
+        .link("a/references/sample", "../../../sample")
+        .link("a/notes", "../../notes");
+    let loaded = library.load();
+    assert_eq!(names(&loaded), ["a", "inner"]);
+    assert!(files(&loaded, "a").is_empty());
+}

@@ -163,3 +163,24 @@ fn a_skill_or_a_category_with_a_markers_name_hides_nothing() {
         assert_eq!(library.load().index.len(), 4, "{marker}");
     }
 }
+
+#[test]
+fn inside_a_skill_a_venv_stays_out_unless_it_is_a_skill() {
+    let library = Library::new();
+    library.skill("a").write("a/venv/lib.py", "");
+    library.skill("b").skill("b/venv");
+    let loaded = library.load();
+    assert_eq!(names(&loaded), ["a", "b", "venv"]);
+    assert!(files(&loaded, "a").is_empty());
+}
+
+#[test]
+fn a_skill_in_one_file_inside_another_skill_is_its_own() {
+    let library = Library::new();
+    let file = "---\nname: b\ntitle: B\nversion: 1.0.0\n---\n\
+        ## Description\nBee.\n## Triggers\n- do the bee\n## Instructions\nDo it.\n";
+    library.skill("a").write("a/b.skill.md", file);
+    let loaded = library.load();
+    assert_eq!(names(&loaded), ["a", "b"]);
+    assert!(files(&loaded, "a").is_empty());
+}
