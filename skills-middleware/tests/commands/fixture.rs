@@ -153,6 +153,12 @@ pub(crate) fn assert_failed(output: ToolOutput) {
 pub(crate) fn lifeline(path: &Path) -> impl FnOnce() -> String + use<> {
     assert!(Command::new("mkfifo").arg(path).status().unwrap().success());
     let path = path.to_owned();
-    let reader = std::thread::spawn(move || fs::read_to_string(path).unwrap());
-    move || reader.join().unwrap()
+    let (sender, written) = std::sync::mpsc::channel();
+    std::thread::spawn(move || sender.send(fs::read_to_string(path).unwrap()));
+    // A command that never starts must fail its test, not hang it.
+    move || {
+        written
+            .recv_timeout(std::time::Duration::from_secs(60))
+            .unwrap()
+    }
 }
