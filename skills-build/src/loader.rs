@@ -10,7 +10,7 @@ use crate::library::{self, Report};
 use crate::settling::{self, Settling};
 use crate::shelf::{Policy, Served, Shelf};
 use crate::tree::{Draft, Root, Seen};
-use crate::{Case, Diagnostic, Error, IntoRoots, Loaded, roots, routing};
+use crate::{Diagnostic, Error, IntoRoots, Loaded, roots, routing};
 
 /// How often one reload waits for rule files to rest, before it leaves them to the next.
 const MAX_WAITS: usize = 3;
@@ -139,7 +139,7 @@ impl Loader {
         let mut report = Report::default();
         routing::check(
             &loaded.index,
-            &self.compiler,
+            routing::overlaps(&loaded.index, &self.compiler, &self.shelves),
             &self.shelves,
             self.policy,
             &mut report,
@@ -192,21 +192,12 @@ impl Loader {
     pub fn routing_errors(&self, index: &Index) -> Vec<Diagnostic> {
         let mut report = Report::default();
         // Comparing every skill with the others is slow, and otherwise gives only warnings.
-        let can_fail = |Shelf { root, options, .. }: &Shelf| {
-            options
-                .as_ref()
-                .is_some_and(|options| options.deny_warnings)
-                || root.path.join(Case::FILE_NAME).exists()
+        let overlaps = if self.shelves.iter().any(Shelf::denies_warnings) {
+            routing::overlaps(index, &self.compiler, &self.shelves)
+        } else {
+            Vec::new()
         };
-        if self.shelves.iter().any(can_fail) {
-            routing::check(
-                index,
-                &self.compiler,
-                &self.shelves,
-                self.policy,
-                &mut report,
-            );
-        }
+        routing::check(index, overlaps, &self.shelves, self.policy, &mut report);
         report.diagnostics.retain(Diagnostic::is_error);
         report.diagnostics
     }

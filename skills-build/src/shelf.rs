@@ -108,15 +108,18 @@ impl Shelf {
 
     /// Whether an invalid skill may have `name` once it is repaired.
     pub(crate) fn reserves(&self, name: &str) -> bool {
-        let denies = self
-            .options
-            .as_ref()
-            .is_some_and(|options| options.deny_warnings);
+        let denies = self.denies_warnings();
         let mut invalid = self
             .outcomes
             .values()
             .filter(|outcome| outcome.valid(denies).is_none());
         invalid.any(|outcome| library::may_be_named(&outcome.found, name))
+    }
+
+    pub(crate) fn denies_warnings(&self) -> bool {
+        self.options
+            .as_ref()
+            .is_some_and(|options| options.deny_warnings)
     }
 
     fn discover(
@@ -173,7 +176,7 @@ impl Shelf {
         report: &mut Report,
     ) {
         let options = self.options.as_ref();
-        if options.is_some_and(|options| options.deny_warnings) {
+        if self.denies_warnings() {
             diagnostics.iter_mut().for_each(Diagnostic::deny);
         }
         let may_skip = policy.skip_invalid || options.is_some_and(|options| options.skip_invalid);

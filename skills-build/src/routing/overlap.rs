@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use skills_core::{Compiler, Index, Routing, Skill};
 
 use crate::Diagnostic;
-use crate::tree::Root;
+use crate::shelf::Shelf;
 
 /// Routing every trigger takes time in proportion to triggers times skills. Past this product,
 /// about a second in an unoptimised build script, only some are routed.
@@ -16,14 +16,14 @@ const WORK_PER_ROUTE: usize = 400;
 const CLEAR_LOSS: f32 = 0.9;
 
 /// The warnings, each with the position of its root.
-pub(super) fn find(
+pub(crate) fn find(
     index: &Index,
     compiler: &Compiler,
-    roots: &[&Root],
+    shelves: &[Shelf],
 ) -> Vec<(usize, Diagnostic)> {
     let warn = |skill: Skill<'_>, quote: &str, message: String, help: &str| {
         let at = skill.source().find(quote).unwrap_or(0);
-        let warning = Diagnostic::warning(roots[skill.root()].shown(skill.path()), message);
+        let warning = Diagnostic::warning(shelves[skill.root()].root.shown(skill.path()), message);
         (
             skill.root(),
             warning

@@ -31,11 +31,11 @@ const NUMBER_SPECIFICITY: u8 = 51;
 const LONGEST_STEMMED: usize = 32;
 
 /// Forty bits of a stem's hash, then a byte for the specificity of the word that it came from.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(crate) struct Term(u64);
 
 /// A word's entry in the lexicon.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(crate) struct Entry {
     pub(crate) term: Term,
     /// The English for a word of another language, unless that is a word such as "the".
