@@ -20,13 +20,15 @@ pub(crate) fn add_landlock(_: &mut Command, _: &Access, _: &Environment) -> io::
     Err(io::ErrorKind::Unsupported.into())
 }
 
-pub(crate) fn in_namespaces(
+pub(crate) fn in_namespaces<T>(
     _: &Path,
     _: &Command,
     _: &Path,
     _: &Access,
     _: &Environment,
-) -> io::Result<Command> {
+    _: Limits,
+    _: impl FnOnce(Command) -> io::Result<T>,
+) -> io::Result<T> {
     Err(io::ErrorKind::Unsupported.into())
 }
 

@@ -30,14 +30,8 @@ impl Sandbox {
     /// An error means that it did not start. If it was stopped, its [`Output`] says why.
     pub fn run(&self, command: Command, deadline: &Deadline) -> Result<Output, Error> {
         let action = format!("run `{}`", command.get_program().display());
-        let mut command = self
-            .confine(command, deadline)
-            .map_err(|cause| Error::io("confine the command", &cause))?;
-        command.current_dir(&self.start);
-        kernel::set_limits(&mut command, self.limits);
-        let mut monitor = Monitor::new(self.limits, &self.access);
-        let mut output = process::run(command, deadline, |group| monitor.check(group))
-            .map_err(|cause| Error::io(&action, &cause))?;
+        let mut output =
+            (self.run_confined(command, deadline)).map_err(|cause| Error::io(&action, &cause))?;
 
         if let Some(reason) = output
             .stderr
@@ -57,30 +51,36 @@ impl Sandbox {
         Ok(output)
     }
 
-    fn confine(&self, mut command: Command, deadline: &Deadline) -> io::Result<Command> {
-        let Self {
-            start,
-            access,
-            environment,
-            ..
-        } = self;
+    fn run_confined(&self, mut command: Command, deadline: &Deadline) -> io::Result<Output> {
+        let (start, access, environment) = (&self.start, &self.access, &self.environment);
+        let limits = self.limits;
+        let run = |mut command: Command| {
+            command.current_dir(start);
+            let mut monitor = Monitor::new(limits, access);
+            process::run(command, deadline, |group| monitor.check(group))
+        };
         match &self.confinement {
             Confinement::Namespaces(bwrap) => {
-                return kernel::in_namespaces(bwrap, &command, start, access, environment);
+                return kernel::in_namespaces(
+                    bwrap,
+                    &command,
+                    start,
+                    access,
+                    environment,
+                    limits,
+                    run,
+                );
             }
             Confinement::Wsl(name) => {
-                return Ok(wsl::wrap(
-                    &command,
-                    name,
-                    start,
-                    environment,
-                    deadline.limit(),
-                ));
+                command = wsl::wrap(&command, name, start, environment, deadline.limit());
             }
-            Confinement::Landlock => kernel::add_landlock(&mut command, access, environment)?,
-            Confinement::None => {}
+            Confinement::Landlock => {
+                kernel::add_landlock(&mut command, access, environment)?;
+                environment.apply(&mut command);
+            }
+            Confinement::None => environment.apply(&mut command),
         }
-        environment.apply(&mut command);
-        Ok(command)
+        kernel::set_limits(&mut command, limits);
+        run(command)
     }
 }

@@ -27,11 +27,14 @@ const PREFIX_PARTS: &str = "bin lib lib64 libexec pyvenv.cfg Cellar";
 /// Programs that are often links into another prefix, as in a virtual environment.
 const INTERPRETERS: &str = "python python3 node ruby perl";
 
+/// What programs need from `/etc`.
+pub(super) fn settings() -> impl Iterator<Item = PathBuf> {
+    within(Path::new("/etc"), EXACT_SETTINGS).chain(entries_starting_with("/etc", SETTINGS))
+}
+
 /// The system's software, and that of each installation on the search path.
 pub(super) fn software(search_path: &[PathBuf], access: &Access) -> BTreeSet<PathBuf> {
     let mut paths: BTreeSet<_> = within(Path::new("/"), SYSTEM).collect();
-    paths.extend(within(Path::new("/etc"), EXACT_SETTINGS));
-    paths.extend(entries_starting_with("/etc", SETTINGS));
     paths.extend(entries_starting_with("/opt", "libreoffice"));
     // Where `pip install --user` puts packages.
     paths.extend(std::env::home_dir().map(|home| home.join(".local/lib")));

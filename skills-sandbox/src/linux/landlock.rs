@@ -82,6 +82,7 @@ fn ruleset(access: &Access, environment: &Environment) -> Result<RulesetCreated,
         .scope(Scope::from_all(NEWEST))?
         .create()?
         .add_rules(path_beneath_rules(software, read))?
+        .add_rules(path_beneath_rules(installed::settings(), read))?
         .add_rules(path_beneath_rules(DEVICES, read))?
         .add_rules(path_beneath_rules(access.readable(), read))?
         .add_rules(path_beneath_rules(access.writable(), write))?

@@ -5,6 +5,7 @@ mod installed;
 mod landlock;
 mod mounts;
 mod namespaces;
+mod settings;
 mod sockets;
 mod syscalls;
 mod usage;

@@ -2,8 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
-use std::fs::{self, File};
-use std::os::fd::AsRawFd;
+use std::fs;
 use std::os::unix::fs::FileTypeExt;
 use std::path::{Path, PathBuf};
 
@@ -12,8 +11,6 @@ use crate::Access;
 
 /// The kernel follows no longer chain of links.
 const MAX_LINKS: usize = 40;
-const MAX_COPIED_FILES: usize = 4;
-const MAX_COPIED_BYTES: u64 = 256 << 10;
 
 const USR: [&str; 2] = ["/usr", "/usr/local"];
 
@@ -38,24 +35,19 @@ enum Mount {
 /// Sorted by path, so a folder comes before its contents.
 type Mounts = BTreeMap<PathBuf, Mount>;
 
-/// Bubblewrap's options for `access` and the installed software, and the open files that they name.
-pub(super) fn options(access: &Access, search_path: &[PathBuf]) -> (Vec<OsString>, Vec<File>) {
-    let mounts = without_redundant(wanted(access, search_path));
-    let (mut options, mut files) = (Vec::new(), Vec::new());
+/// Bubblewrap's options for `access`, the installed software and these `settings`.
+pub(super) fn options(
+    access: &Access,
+    search_path: &[PathBuf],
+    settings: &[PathBuf],
+) -> Vec<OsString> {
+    let mounts = without_redundant(wanted(access, search_path, settings));
+    let mut options = Vec::new();
     let mut push = |words: &[&dyn AsRef<OsStr>]| {
         options.extend(words.iter().map(|word| word.as_ref().to_owned()))
     };
     for (path, mount) in &mounts {
         match mount {
-            Mount::ReadOnly
-                if path.starts_with("/etc")
-                    && let Some(copied) = open_settings(path) =>
-            {
-                for (path, file) in copied {
-                    push(&[&"--file", &file.as_raw_fd().to_string(), &path]);
-                    files.push(file);
-                }
-            }
             Mount::ReadOnly => push(&[&"--ro-bind", path, path]),
             Mount::Writable => push(&[&"--bind", path, path]),
             Mount::Again(option) => push(&[option, path, path]),
@@ -74,31 +66,10 @@ pub(super) fn options(access: &Access, search_path: &[PathBuf]) -> (Vec<OsString
     if mounts.get(Path::new("/")) != Some(&Mount::Writable) {
         push(&[&"--remount-ro", &"/"]);
     }
-    (options, files)
+    options
 }
 
-/// Each mount delays the start, so the small files and folders in `/etc` are copied instead.
-fn open_settings(path: &Path) -> Option<Vec<(PathBuf, File)>> {
-    let (mut pending, mut files) = (vec![path.to_owned()], Vec::new());
-    while let Some(path) = pending.pop() {
-        let metadata = path.symlink_metadata().ok()?;
-        if metadata.is_dir() {
-            let entries = path.read_dir().ok()?.flatten().take(MAX_COPIED_FILES + 1);
-            pending.extend(entries.map(|entry| entry.path()));
-        } else if metadata.is_file() && metadata.len() <= MAX_COPIED_BYTES {
-            let file = File::open(&path).ok()?;
-            files.push((path, file));
-        } else {
-            return None;
-        }
-        if pending.len() + files.len() > MAX_COPIED_FILES {
-            return None;
-        }
-    }
-    Some(files)
-}
-
-fn wanted(access: &Access, search_path: &[PathBuf]) -> Mounts {
+fn wanted(access: &Access, search_path: &[PathBuf], settings: &[PathBuf]) -> Mounts {
     let mut mounts = Mounts::new();
     if let Some(folder) = &access.temporary {
         for path in ["/tmp", "/dev/shm"] {
@@ -108,6 +79,7 @@ fn wanted(access: &Access, search_path: &[PathBuf]) -> Mounts {
     let software = installed::software(search_path, access);
     let read = software
         .iter()
+        .chain(settings)
         .chain(access.readable())
         .map(|path| (path, Mount::ReadOnly));
     let write = access.write.iter().map(|path| (path, Mount::Writable));

@@ -3,23 +3,23 @@
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Seek, Write};
-use std::os::fd::AsRawFd;
+use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::OnceLock;
-use std::{env, slice};
+use std::{env, panic, slice, thread};
 
 use rustix::fs::{MemfdFlags, memfd_create};
 use rustix::io::{FdFlags, fcntl_setfd};
 use rustix::mount::{MountFlags, mount_remount};
 use rustix::thread::{UnshareFlags, unshare_unsafe};
 
-use super::descriptors::close_inherited_files;
-use super::{mounts, sockets, syscalls};
+use super::descriptors::leave_open_files;
+use super::settings::Settings;
+use super::{mounts, sockets, syscalls, usage};
 use crate::search_path::search_path;
-use crate::{Access, Confinement, Environment};
+use crate::{Access, Confinement, Environment, Limits};
 
 /// Names the bubblewrap program. An empty value turns namespaces off.
 const BWRAP_VARIABLE: &str = "SKILLS_BWRAP";
@@ -60,29 +60,69 @@ pub fn detect_namespaces(writable: Option<&PathBuf>) -> Option<Confinement> {
 fn works(bwrap: &Path) -> bool {
     let root = Path::new("/");
     let (access, environment) = (Access::default(), Environment::new(root, root));
-    in_namespaces(bwrap, &Command::new("true"), root, &access, &environment)
-        .and_then(|mut command| command.output())
+    let (inner, limits) = (Command::new("true"), Limits::default());
+    let run = |mut command: Command| command.output();
+    in_namespaces(bwrap, &inner, root, &access, &environment, limits, run)
         .is_ok_and(|output| output.status.success())
 }
 
-/// `bwrap`, set to run `inner` in `start`.
+/// Gives `run` a command that runs `inner` in `start`. `run` must use no descriptor that is open now.
+///
+/// It is called on a new thread, whose descriptors and mounts are its own. The command can inherit
+/// those as they are, so the host process is not forked, which takes longer the more memory it has.
 #[expect(unsafe_code)]
-pub(crate) fn in_namespaces(
+pub(crate) fn in_namespaces<T: Send>(
     bwrap: &Path,
     inner: &Command,
     start: &Path,
     access: &Access,
     environment: &Environment,
-) -> io::Result<Command> {
-    let is_root = rustix::process::geteuid().is_root();
-    let filter = syscalls::for_namespaces().map_err(io::Error::other)?;
-    let (filter, hosts) = (
-        memory_file(&syscalls::to_bytes(&filter))?,
-        memory_file(HOSTS)?,
-    );
+    limits: Limits,
+    run: impl FnOnce(Command) -> io::Result<T> + Send,
+) -> io::Result<T> {
+    let prepare_and_run = || {
+        // SAFETY: this thread is new, and it and those that it starts use only what they open.
+        unsafe { leave_open_files()? };
+        let Settings { copied, mounted } = Settings::open();
+        let (reader, mut writer) = io::pipe()?;
+        // Bubblewrap starts meanwhile. If this fails, it has no mounts and so no program to run.
+        let send_mounts = move || {
+            let options = mounts::options(access, &environment.search_path(), &mounted);
+            writer.write_all(&null_terminated(&options)?)
+        };
+        thread::scope(|scope| {
+            thread::Builder::new().spawn_scoped(scope, send_mounts)?;
+            let (arguments, files) = arguments(start, access, environment, copied, reader.into())?;
+            for file in &files {
+                fcntl_setfd(file, FdFlags::empty())?;
+            }
+            if rustix::process::geteuid().is_root() {
+                protect_devices()?;
+            }
+            let mut command = usage::limited(bwrap, limits);
+            command.env_clear().args(arguments);
+            command.arg(inner.get_program()).args(inner.get_args());
+            run(command)
+        })
+    };
+    thread::scope(|scope| {
+        let thread = thread::Builder::new().spawn_scoped(scope, prepare_and_run)?;
+        thread.join().unwrap_or_else(|it| panic::resume_unwind(it))
+    })
+}
 
+/// Bubblewrap's arguments up to the command, and the open files that they name.
+fn arguments(
+    start: &Path,
+    access: &Access,
+    environment: &Environment,
+    mut copied: Vec<(PathBuf, File)>,
+    mounts: OwnedFd,
+) -> io::Result<(Vec<OsString>, Vec<OwnedFd>)> {
+    let filter = syscalls::for_namespaces().map_err(io::Error::other)?;
+    let filter = memory_file(&syscalls::to_bytes(&filter))?;
     let mut options: Vec<OsString> = OPTIONS.split(' ').map(Into::into).collect();
-    if is_root {
+    if rustix::process::geteuid().is_root() {
         options.extend(ROOT_OPTIONS.split(' ').map(Into::into));
     }
     options.extend([
@@ -91,9 +131,10 @@ pub(crate) fn in_namespaces(
         "--chdir".into(),
         start.into(),
     ]);
-    options.extend(["--file".into(), number(&hosts), "/etc/hosts".into()]);
-    let (mounts, mut files) = mounts::options(access, &environment.search_path());
-    options.extend(mounts);
+    copied.push(("/etc/hosts".into(), memory_file(HOSTS)?));
+    for (path, file) in &copied {
+        options.extend(["--file".into(), number(file), path.into()]);
+    }
     options.extend(sockets::PERL_OPTIONS.map(Into::into));
     for (name, value) in &environment.variables {
         options.extend(["--setenv".into(), name.clone(), value.clone()]);
@@ -105,33 +146,20 @@ pub(crate) fn in_namespaces(
     // In a file, because variables may be secret, and must not apply to bubblewrap itself.
     let options = memory_file(&null_terminated(&options)?)?;
 
-    let mut command = Command::new(bwrap);
-    command.env_clear().arg("--args").arg(number(&options));
-    command.arg("--");
+    let lists = [number(&options), number(&mounts)];
+    let mut arguments = Vec::from_iter(lists.into_iter().flat_map(|list| ["--args".into(), list]));
+    arguments.push("--".into());
+    let mut files = vec![options.into(), filter.into(), mounts];
     if let Some((words, ruleset)) = sockets::restriction(access).map_err(io::Error::other)? {
-        command.args(words);
+        arguments.extend(words);
         files.push(ruleset);
     }
-    command.arg(inner.get_program()).args(inner.get_args());
-    files.extend([options, filter, hosts]);
-    let prepare = move || {
-        close_inherited_files()?;
-        for file in &files {
-            fcntl_setfd(file, FdFlags::empty())?;
-        }
-        if is_root {
-            protect_devices()?;
-        }
-        Ok(())
-    };
-    // SAFETY: between fork and exec the closure may neither allocate nor lock. It only makes system
-    // calls, and its errors are plain numbers.
-    unsafe { command.pre_exec(prepare) };
-    Ok(command)
+    files.extend(copied.into_iter().map(|(_, file)| file.into()));
+    Ok((arguments, files))
 }
 
 /// Bubblewrap shares the host's `/dev/null` and its like, whose owner could change their modes.
-/// They stay usable on a read-only mount, which only this process and its children see.
+/// They stay usable on a read-only mount, which only this thread and its children see.
 #[expect(unsafe_code)]
 fn protect_devices() -> io::Result<()> {
     // SAFETY: only `UnshareFlags::FILES` can invalidate descriptors that other threads hold.
@@ -155,6 +183,6 @@ fn memory_file(bytes: &[u8]) -> io::Result<File> {
     Ok(file)
 }
 
-fn number(file: &File) -> OsString {
+fn number(file: &impl AsRawFd) -> OsString {
     file.as_raw_fd().to_string().into()
 }

@@ -5,7 +5,6 @@
 //! system has it, it starts in two milliseconds, and it can make any system call.
 
 use std::ffi::OsString;
-use std::fs::File;
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::path::Path;
 
@@ -31,7 +30,9 @@ const RESTRICT_AND_RUN: &str = r#"
 
 /// The words to put before a command, and the ruleset that they name. `None` if the kernel or Perl
 /// is not there for it.
-pub(super) fn restriction(access: &Access) -> Result<Option<(Vec<OsString>, File)>, RulesetError> {
+pub(super) fn restriction(
+    access: &Access,
+) -> Result<Option<(Vec<OsString>, OwnedFd)>, RulesetError> {
     let handled = strict_ruleset().handle_access(AccessFs::ResolveUnix | AccessFs::Refer);
     let (Ok(ruleset), true) = (handled, Path::new(PERL).is_file()) else {
         return Ok(None);
@@ -43,6 +44,6 @@ pub(super) fn restriction(access: &Access) -> Result<Option<(Vec<OsString>, File
         let call = libc::SYS_landlock_restrict_self.to_string();
         let number = ruleset.as_raw_fd().to_string();
         let words = [PERL, "-e", RESTRICT_AND_RUN, &call, &number];
-        (words.map(Into::into).into(), ruleset.into())
+        (words.map(Into::into).into(), ruleset)
     }))
 }

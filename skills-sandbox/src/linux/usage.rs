@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 use std::os::unix::fs::MetadataExt;
 use std::os::unix::process::CommandExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::{Duration, Instant, SystemTime};
 
@@ -28,28 +28,46 @@ const LOWEST_PRIORITY: i32 = 19;
 /// What each file counts as at least, so that empty ones reach the limit too.
 const MIN_FILE_BYTES: u64 = 4096;
 
-/// Sets the kernel's limits for `command`.
-#[expect(unsafe_code)]
-pub(crate) fn set_limits(command: &mut Command, limits: Limits) {
+/// Sets the limits, and becomes the command. dash names the one on processes `-p`.
+const LIMIT_AND_RUN: &str = r#"ulimit -f $1 && { ulimit -u $2 2>/dev/null || ulimit -p $2; } &&
+    ulimit -c $3 && shift 3 && exec "$@""#;
+/// The unit of sizes for `ulimit`, and of a file's blocks.
+const BLOCK_BYTES: u64 = 512;
+
+/// The kernel's limits for a command. None is higher than the host's own.
+fn kernel_limits(limits: Limits) -> [(Resource, u64); 3] {
     // This one counts the user's other threads too. It is loose, so that the monitor sees the
     // command pass its limit and can name it.
     let threads = system_threads().map_or(u64::MAX, |now| {
         now.saturating_add(limits.processes.saturating_mul(2).max(MIN_SPARE_THREADS))
     });
+    let wanted = [
+        (Resource::Fsize, limits.disk),
+        (Resource::Nproc, threads),
+        (Resource::Core, 0),
+    ];
+    let highest = |resource| getrlimit(resource).current.unwrap_or(i64::MAX as u64);
+    wanted.map(|(resource, value)| (resource, value.min(highest(resource))))
+}
+
+/// A command that runs `program` within the kernel's limits, and needs no fork to set them.
+pub(super) fn limited(program: &Path, limits: Limits) -> Command {
+    let [(_, bytes), (_, threads), (_, core)] = kernel_limits(limits);
+    let mut command = Command::new("/bin/sh");
+    command.args(["-c", LIMIT_AND_RUN, "sh"]);
+    command.args([bytes / BLOCK_BYTES, threads, core].map(|it| it.to_string()));
+    command.arg(program);
+    command
+}
+
+/// Sets the kernel's limits for `command`, between fork and exec.
+#[expect(unsafe_code)]
+pub(crate) fn set_limits(command: &mut Command, limits: Limits) {
+    let limits = kernel_limits(limits);
     let apply = move || {
-        for (resource, value) in [
-            (Resource::Fsize, limits.disk),
-            (Resource::Nproc, threads),
-            (Resource::Core, 0),
-        ] {
-            let value = Some(value.min(getrlimit(resource).current.unwrap_or(u64::MAX)));
-            setrlimit(
-                resource,
-                Rlimit {
-                    current: value,
-                    maximum: value,
-                },
-            )?;
+        for (resource, value) in limits {
+            let (current, maximum) = (Some(value), Some(value));
+            setrlimit(resource, Rlimit { current, maximum })?;
         }
         Ok(())
     };
@@ -144,7 +162,7 @@ impl Monitor {
             for entry in folder.read_dir().into_iter().flatten().flatten() {
                 let Ok(file) = entry.metadata() else { continue };
                 if Duration::new(file.ctime().unsigned_abs(), file.ctime_nsec() as u32) >= start {
-                    bytes += (file.blocks() * 512).max(MIN_FILE_BYTES);
+                    bytes += (file.blocks() * BLOCK_BYTES).max(MIN_FILE_BYTES);
                 }
                 if file.is_dir() {
                     pending.push(entry.path());

@@ -1,7 +1,7 @@
 //! Collects the start of an output stream, in bounded memory.
 
 use std::io::{self, PipeWriter, Read};
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::sync::{Arc, OnceLock};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -11,7 +11,9 @@ use std::time::{Duration, Instant};
 const CLOSE_TIMEOUT: Duration = Duration::from_millis(500);
 
 pub(super) struct Capture {
-    chunks: Receiver<Vec<u8>>,
+    /// `None` once the pipe has closed.
+    chunks: Option<Receiver<Vec<u8>>>,
+    bytes: Vec<u8>,
     flooded: Arc<OnceLock<()>>,
 }
 
@@ -22,7 +24,8 @@ impl Capture {
         let (reader, writer) = io::pipe()?;
         let (sender, chunks) = mpsc::channel();
         let capture = Self {
-            chunks,
+            chunks: Some(chunks),
+            bytes: Vec::new(),
             flooded: Arc::default(),
         };
         let flooded = Arc::clone(&capture.flooded);
@@ -50,15 +53,25 @@ impl Capture {
         self.flooded.get().is_some()
     }
 
-    /// Waits for the pipe to close, which shows that every process that held it has ended.
-    pub(super) fn finish(self) -> String {
+    pub(super) fn is_open(&self) -> bool {
+        self.chunks.is_some()
+    }
+
+    /// Collects output until the pipe closes, or for at most `limit`.
+    pub(super) fn wait(&mut self, limit: Duration) {
         let start = Instant::now();
-        let next = || {
-            self.chunks
-                .recv_timeout(CLOSE_TIMEOUT.saturating_sub(start.elapsed()))
-                .ok()
-        };
-        let bytes: Vec<u8> = std::iter::from_fn(next).flatten().collect();
-        String::from_utf8_lossy(&bytes).into_owned()
+        while let Some(chunks) = &self.chunks {
+            match chunks.recv_timeout(limit.saturating_sub(start.elapsed())) {
+                Ok(chunk) => self.bytes.extend(chunk),
+                Err(RecvTimeoutError::Timeout) => return,
+                Err(RecvTimeoutError::Disconnected) => self.chunks = None,
+            }
+        }
+    }
+
+    /// Waits for the pipe to close, which shows that every process that held it has ended.
+    pub(super) fn finish(mut self) -> String {
+        self.wait(CLOSE_TIMEOUT);
+        String::from_utf8_lossy(&self.bytes).into_owned()
     }
 }

@@ -17,6 +17,9 @@ use group::Group;
 const KEPT_OUTPUT: usize = 100_000;
 /// Bytes of one stream after which the command is stopped.
 const MAX_OUTPUT: u64 = 256 << 20;
+/// How often a running command is checked.
+const CHECK_INTERVAL: Duration = Duration::from_millis(5);
+const FIRST_PAUSE: Duration = Duration::from_micros(50);
 /// As a shell reports `SIGKILL`.
 const KILLED: i32 = 128 + 9;
 
@@ -33,13 +36,13 @@ pub struct Output {
     pub stopped_by: Option<Error>,
 }
 
-/// Calls `check_limits` with the number of the process group, several times a second.
+/// Calls `check_limits` with the number of the process group, many times a second.
 pub(crate) fn run(
     mut command: Command,
     deadline: &Deadline,
     mut check_limits: impl FnMut(u32) -> Result<(), Limit>,
 ) -> io::Result<Output> {
-    let (stdout, stdout_pipe) = Capture::start(KEPT_OUTPUT, MAX_OUTPUT)?;
+    let (mut stdout, stdout_pipe) = Capture::start(KEPT_OUTPUT, MAX_OUTPUT)?;
     let (stderr, stderr_pipe) = Capture::start(KEPT_OUTPUT, MAX_OUTPUT)?;
     command
         .stdin(Stdio::null())
@@ -47,7 +50,7 @@ pub(crate) fn run(
         .stderr(stderr_pipe);
 
     let mut group = Group::spawn(command)?;
-    let mut pause = Duration::from_micros(250);
+    let mut pause = FIRST_PAUSE;
     let ending = loop {
         let status = group.try_wait()?;
         if stdout.is_flooded() || stderr.is_flooded() {
@@ -62,8 +65,13 @@ pub(crate) fn run(
         {
             break Err(error);
         }
-        thread::sleep(pause);
-        pause = (pause + pause / 64).min(Duration::from_millis(10));
+        // The pipe most often closes just before the command ends.
+        if stdout.is_open() {
+            stdout.wait(CHECK_INTERVAL);
+        } else {
+            thread::sleep(pause);
+            pause = (pause + pause / 8).min(CHECK_INTERVAL);
+        }
     };
     // Ends what is still running, which closes the pipes.
     drop(group);

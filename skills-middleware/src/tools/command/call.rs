@@ -1,5 +1,6 @@
 //! Prepares one command: its text, its copies of skills and its sandbox.
 
+use std::ffi::OsStr;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -182,8 +183,13 @@ impl<'a> Call<'a> {
     /// What the command can write, without the copies of skills that it does not name.
     pub(super) fn list_writable(&self) -> Listing {
         let mut listing = Listing::default();
-        let is_ignored =
-            |path: &Path| self.copies.is_copy(path) && !self.used.iter().any(|used| used == path);
+        let listed = self.copies.listed();
+        let is_ignored = |folder: &Path, name: &OsStr| {
+            let is_used = |copy: &PathBuf| copy.file_name() == Some(name);
+            folder.as_os_str() == listed
+                && self.copies.is_copy(name)
+                && !self.used.iter().any(is_used)
+        };
         let Access {
             write, temporary, ..
         } = &self.sandbox.access;

@@ -4,7 +4,7 @@
 //! the index leaves out (keys, hidden files, links, skills outside the view) is not there to read.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -87,11 +87,9 @@ impl Copies {
         self.root().join(relative_path(skill))
     }
 
-    /// Whether `path` is the copy of a listed skill.
-    pub(super) fn is_copy(&self, path: &Path) -> bool {
-        path.file_name()
-            .is_some_and(|name| self.state().unpacked.contains(name))
-            && path.parent() == Some(&self.listed())
+    /// Whether `name` in the [listed](Self::listed) folder is the copy of a skill.
+    pub(super) fn is_copy(&self, name: &OsStr) -> bool {
+        self.state().unpacked.contains(name)
     }
 
     /// Removes the files of an earlier version of the library, but not those that commands made.
