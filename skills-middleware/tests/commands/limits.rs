@@ -146,3 +146,19 @@ fn a_command_that_uses_too_much_is_stopped_by_a_named_limit() {
         assert_eq!(stdout(run(&tools, "echo next")), "next\n");
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_kernel_limits_file_sizes_processes_and_core_dumps_for_good() {
+    let fixture = Fixture::new();
+    fixture.write(
+        "skills/report/scripts/limits.sh",
+        "ulimit -Hf; ulimit -Hc; ulimit -Hu",
+    );
+    let tools = fixture.tools(guarded().disk_limit(4 << 20).process_limit(600));
+    let printed = stdout(run(&tools, "bash scripts/limits.sh"));
+    let processes = printed.strip_prefix("4096\n0\n").expect(&printed);
+    // Twice the limit, and the threads that the machine has already.
+    let processes: u64 = processes.trim().parse().unwrap();
+    assert!((1200..20_000).contains(&processes), "{processes}");
+}
