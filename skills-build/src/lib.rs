@@ -27,6 +27,8 @@ pub use load::{Loaded, embedded_files};
 pub use loader::Loader;
 pub use reload::Change;
 pub use roots::{IntoRoots, WslPath};
+#[doc(hidden)]
+pub use skills_syntax::options::SAMPLES_FILE_NAME;
 #[cfg(feature = "write")]
 pub use skills_syntax::write;
 pub use skills_syntax::{Diagnostic, Error, closest, parse, suggest_skill, unsupported_features};

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
-use skills_build::replace_file;
+use skills_build::{SAMPLES_FILE_NAME, replace_file};
 
 use super::lesson::Lesson;
 
@@ -37,7 +37,7 @@ impl SamplesFile {
 
     /// The file need not exist.
     pub(super) fn to_read(root: &Path) -> Self {
-        Self(root.join("samples.jsonl"))
+        Self(root.join(SAMPLES_FILE_NAME))
     }
 
     pub(super) fn path(&self) -> &Path {
