@@ -1,7 +1,7 @@
 //! Answers each MCP method.
 
 use std::io;
-use std::pin::pin;
+use std::pin::{Pin, pin};
 use std::sync::Arc;
 
 use rmcp::model::{
@@ -17,7 +17,7 @@ use rmcp::service::{
 };
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use skills_sandbox::Cancellation;
-use tokio::sync::{RwLock, watch};
+use tokio::sync::{RwLock, oneshot, watch};
 
 use super::changes::{Changes, Subscribed};
 use super::{cursor, input, prompts, resources, uri};
@@ -31,6 +31,7 @@ const INSTRUCTIONS: &str = "This server holds skills: instructions for particula
     with `read_skill_file` and follow it.";
 
 type Answer<T> = Result<T, ErrorData>;
+type Served = Pin<Box<dyn Future<Output = io::Result<()>> + Send>>;
 type Context = RequestContext<RoleServer>;
 type Paging = Option<PaginatedRequestParams>;
 
@@ -75,22 +76,36 @@ impl McpServer {
     /// Like [`Self::serve_stdio`], but also ends when `stop` does, such as on a signal. Running
     /// commands are stopped before it returns, so that their private folder can be removed.
     pub async fn serve_stdio_until(self, stop: impl Future<Output = ()>) -> io::Result<()> {
+        let (keep_serving, stopped) = oneshot::channel();
+        let mut served = self.serve_boxed(stopped);
+        tokio::select! {
+            ended = &mut served => return ended,
+            () = stop => drop(keep_serving),
+        }
+        served.await
+    }
+
+    /// Boxed, so that the protocol's code is compiled here alone, and not again in the caller's crate.
+    fn serve_boxed(self, stop: oneshot::Receiver<()>) -> Served {
+        Box::pin(self.serve_until(stop))
+    }
+
+    async fn serve_until(self, mut stop: oneshot::Receiver<()>) -> io::Result<()> {
         let calls = Arc::clone(&self.calls);
         let (stdin, stdout) = rmcp::transport::stdio();
-        let mut stop = pin!(stop);
         let running = tokio::select! {
             started = self.serve((input::readable(stdin), stdout)) => match started {
                 Ok(running) => running,
                 Err(ServerInitializeError::ConnectionClosed(_)) => return Ok(()),
                 Err(error) => return Err(io::Error::other(error)),
             },
-            () = &mut stop => return Ok(()),
+            _ = &mut stop => return Ok(()),
         };
         let cancellation = running.cancellation_token();
         let mut finished = pin!(running.waiting());
         let ended = tokio::select! {
             ended = &mut finished => ended,
-            () = stop => {
+            _ = stop => {
                 cancellation.cancel();
                 finished.await
             }
