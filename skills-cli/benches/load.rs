@@ -29,6 +29,7 @@ const ROUND: Duration = Duration::from_secs(1);
 const SMALL_REQUESTS: usize = 400;
 const SMALL_EVERY: Duration = Duration::from_millis(2);
 const HEAVY_CLIENTS: usize = 4;
+const NUMBER: &str = "########";
 
 /// Numbers the requests, so that each is a new conversation.
 static SENT: AtomicUsize = AtomicUsize::new(0);
@@ -95,9 +96,20 @@ fn throughput(upstream: &str) {
     }
 }
 
-/// 20 MB in 3,000 turns that the journal has not seen, so that each is routed.
-fn heavy_request(template: &str) -> String {
-    post(&template.replace("NUMBER", &SENT.fetch_add(1, Ordering::Relaxed).to_string()))
+/// Sends `template` until `is_done`, with a new number in each turn so that each is routed. The
+/// numbers are written in place: building 20 MB anew would keep a core from what is measured.
+fn send_heavy_requests(address: &str, template: &str, is_done: &AtomicBool) -> usize {
+    let places = Vec::from_iter(template.match_indices(NUMBER).map(|(at, _)| at));
+    let (mut request, mut count) = (template.to_owned(), 0);
+    while !is_done.load(Ordering::Relaxed) {
+        let number = format!("{:08}", SENT.fetch_add(1, Ordering::Relaxed));
+        for &at in &places {
+            request.replace_range(at..at + NUMBER.len(), &number);
+        }
+        time(&mut connect(address), &request);
+        count += 1;
+    }
+    count
 }
 
 fn time_small_requests(address: &str, times: &mut Vec<Duration>) {
@@ -112,11 +124,12 @@ fn beside_heavy_requests(upstream: &str) {
     let (proxy, _folder) = start(MARKETING, upstream);
     let words =
         "Our signup page loses visitors, so plan emails and ads for the launch. ".repeat(94);
+    // 20 MB in 3,000 turns.
     let turns = (0..3000).flat_map(|turn| {
-        let user = json!({ "role": "user", "content": format!("NUMBER {turn} {words}") });
+        let user = json!({ "role": "user", "content": format!("{NUMBER} {turn} {words}") });
         [json!({ "role": "assistant", "content": "ok" }), user]
     });
-    let template = json!({ "messages": Vec::from_iter(turns) }).to_string();
+    let template = post(&json!({ "messages": Vec::from_iter(turns) }).to_string());
 
     let (mut alone, mut beside, answered) = (Vec::new(), Vec::new(), AtomicUsize::new(0));
     // Requests that skip the proxy show what the other clients and the upstream cost by themselves.
@@ -127,10 +140,8 @@ fn beside_heavy_requests(upstream: &str) {
         thread::scope(|scope| {
             for _ in 0..HEAVY_CLIENTS {
                 scope.spawn(|| {
-                    while !is_done.load(Ordering::Relaxed) {
-                        time(&mut connect(&proxy.address), &heavy_request(&template));
-                        answered.fetch_add(1, Ordering::Relaxed);
-                    }
+                    let count = send_heavy_requests(&proxy.address, &template, &is_done);
+                    answered.fetch_add(count, Ordering::Relaxed);
                 });
             }
             let small = scope
