@@ -3,10 +3,11 @@
 use std::time::{Duration, SystemTime};
 use std::{env, fmt};
 
-use anyhow::{Context, Result};
-use axum::body::{Body, to_bytes};
-use axum::http::header::{AUTHORIZATION, CONTENT_TYPE, RETRY_AFTER};
-use axum::http::{HeaderMap, HeaderValue, Request, StatusCode, Uri};
+use anyhow::{Context, Result, anyhow};
+use axum_core::body::Body;
+use http_body_util::{BodyExt, Limited};
+use hyper::header::{AUTHORIZATION, CONTENT_TYPE, RETRY_AFTER};
+use hyper::http::{HeaderMap, HeaderValue, Request, StatusCode, Uri};
 use serde_json::Value;
 
 use crate::client::{self, Client};
@@ -41,7 +42,7 @@ impl ChatServer {
         let key = env::var(KEY_VARIABLE).ok().filter(|key| !key.is_empty());
         let authorization = key.map(|key| HeaderValue::try_from(format!("Bearer {}", key.trim())));
         Ok(Self {
-            client: client::new(&upstream)?,
+            client: client::new(&client::connector(&upstream)?),
             url,
             authorization: (authorization.transpose())
                 .with_context(|| format!("{KEY_VARIABLE} has a character that no key has"))?,
@@ -60,7 +61,8 @@ impl ChatServer {
             .await;
         let response = response.with_context(|| format!("no answer from {}", self.url))?;
         let (head, body) = response.into_parts();
-        let body = to_bytes(Body::new(body), MAX_ANSWER_BYTES).await?;
+        let body = Limited::new(body, MAX_ANSWER_BYTES).collect().await;
+        let body = body.map_err(|cause| anyhow!(cause))?.to_bytes();
         if !head.status.is_success() {
             return Err(Refusal::new(head.status, &head.headers, &body).into());
         }

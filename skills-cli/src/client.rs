@@ -6,8 +6,8 @@ use std::env;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
-use axum::body::Body;
-use axum::http::Uri;
+use axum_core::body::Body;
+use hyper::http::Uri;
 #[cfg(not(windows))]
 use hyper_rustls::{HttpsConnector, MaybeHttpsStream};
 #[cfg(windows)]
@@ -40,9 +40,19 @@ const KEEPALIVE: Duration = Duration::from_secs(60);
 
 type Tcp = TokioIo<TcpStream>;
 type Connector<Stream> = BoxCloneSyncService<Uri, Stream, BoxError>;
-pub(crate) type Client = legacy::Client<Connector<MaybeHttpsStream<Tcp>>, Body>;
+type UpstreamConnector = Connector<MaybeHttpsStream<Tcp>>;
+pub(crate) type Client = legacy::Client<UpstreamConnector, Body>;
 
-pub(crate) fn new(upstream: &Upstream) -> Result<Client> {
+/// A client whose pool starts empty, and whose connections run on the threads that open them.
+pub(crate) fn new(connector: &UpstreamConnector) -> Client {
+    legacy::Client::builder(TokioExecutor::new())
+        .pool_timer(TokioTimer::new())
+        .pool_idle_timeout(IDLE_TIMEOUT)
+        .http1_max_buf_size(BUFFER_BYTES)
+        .build(connector.clone())
+}
+
+pub(crate) fn connector(upstream: &Upstream) -> Result<UpstreamConnector> {
     let mut tcp = HttpConnector::new();
     tcp.enforce_http(false);
     tcp.set_nodelay(true);
@@ -60,14 +70,10 @@ pub(crate) fn new(upstream: &Upstream) -> Result<Client> {
             Connector::new(tunnel.map_err(BoxError::from))
         }
     };
-    Ok(legacy::Client::builder(TokioExecutor::new())
-        .pool_timer(TokioTimer::new())
-        .pool_idle_timeout(IDLE_TIMEOUT)
-        .http1_max_buf_size(BUFFER_BYTES)
-        .build(Connector::new(Timeout::new(
-            with_tls(tcp)?,
-            CONNECT_TIMEOUT,
-        ))))
+    Ok(Connector::new(Timeout::new(
+        with_tls(tcp)?,
+        CONNECT_TIMEOUT,
+    )))
 }
 
 /// The proxy that `HTTPS_PROXY` names, unless the upstream is plain HTTP or `NO_PROXY` lists it.

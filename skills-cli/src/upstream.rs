@@ -4,8 +4,8 @@ use std::fmt;
 use std::net::{IpAddr, SocketAddr};
 
 use anyhow::{Context, Result, bail, ensure};
-use axum::http::uri::{Authority, Scheme};
-use axum::http::{self, Uri};
+use hyper::http::uri::{Authority, Scheme};
+use hyper::http::{self, Uri};
 
 /// How a base for OpenAI's clients ends when its version comes earlier, as in `/v1beta/openai`.
 const OPENAI_BASES: [&str; 3] = ["openai", "openapi", "compat"];

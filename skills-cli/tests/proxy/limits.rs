@@ -91,6 +91,28 @@ async fn a_body_of_any_size_gets_skills_with_or_without_a_length() {
 }
 
 #[tokio::test]
+async fn large_and_small_bodies_can_follow_each_other_on_one_connection() {
+    let has_skill = async |body: String| format!("has skill: {}", body.contains(FACT));
+    let proxy = impatient(&serve(Router::new().fallback(has_skill)).await);
+    let sizes = [0, 1 << 20, 0, 100 << 10, 100 << 10, 0];
+    let requests = sizes
+        .map(padded)
+        .map(|body| head("/api/chat", body.len()) + "\r\n" + &body);
+    let mut client = connect(&proxy, &requests.concat()).await;
+    // It ends when the idle connection is dropped.
+    let mut said = String::new();
+    timeout(PATIENCE, client.read_to_string(&mut said))
+        .await
+        .unwrap()
+        .unwrap();
+    assert_eq!(
+        said.matches("has skill: true").count(),
+        sizes.len(),
+        "{said}"
+    );
+}
+
+#[tokio::test]
 async fn when_memory_is_full_large_bodies_get_503_and_small_ones_pass() {
     let proxy = impatient(&echo().await);
     let start = head("/api/chat", 64 << 20) + "expect: 100-continue\r\n\r\n";
@@ -118,7 +140,8 @@ async fn when_memory_is_full_large_bodies_get_503_and_small_ones_pass() {
 async fn clients_beyond_the_limit_on_descriptors_wait_their_turn() {
     let plain = Proxy::command(SKILLS, &echo().await);
     let mut limited = std::process::Command::new("sh");
-    limited.args(["-c", r#"ulimit -n 80; exec "$@""#, "-"]);
+    let limit = 64 + 8 * std::thread::available_parallelism().unwrap().get();
+    limited.args(["-c", &format!(r#"ulimit -n {limit}; exec "$@""#), "-"]);
     limited.arg(plain.get_program()).args(plain.get_args());
     limited.envs(
         plain

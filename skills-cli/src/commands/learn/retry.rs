@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use anyhow::{Result, anyhow};
-use axum::http::StatusCode;
+use hyper::http::StatusCode;
 use serde_json::Value;
 use tokio::time::{sleep, timeout};
 

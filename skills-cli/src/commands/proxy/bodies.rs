@@ -6,21 +6,25 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::body::{Body, Bytes, HttpBody};
-use axum::extract::Request;
-use axum::http::StatusCode;
-use axum::http::header::{CONTENT_ENCODING, EXPECT};
+use axum_core::body::Body;
+use axum_core::extract::Request;
 use http_body_util::{BodyExt, Limited};
+use hyper::body::{Body as _, Bytes};
+use hyper::header::{CONTENT_ENCODING, EXPECT};
+use hyper::http::StatusCode;
 use skills_middleware::HttpSkillsLayer;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::{Instant, timeout, timeout_at};
 use tower_http::timeout::TimeoutBody;
 
 use super::failure::Failure;
-use crate::client::BUFFER_BYTES;
+use super::placement::Placement;
 
 const MAX_BYTES: usize = HttpSkillsLayer::MAX_BODY_BYTES;
 const SMALL_BYTES: usize = 2 << 20;
+
+/// Work on a larger body, or a compressed one, can take long enough to delay other streams.
+const LIGHT_BYTES: usize = 64 << 10;
 
 /// During injection a body is held as it came, as decoded text, and as it will be sent.
 const COPIES: usize = 3;
@@ -35,6 +39,8 @@ const TIMEOUTS_IN_DEADLINE: u32 = 10;
 /// they would see a broken connection in place of the reason.
 const MAX_DISCARDED_BYTES: usize = 4 * MAX_BYTES;
 
+/// Clones share their memory.
+#[derive(Clone)]
 pub(super) struct Bodies {
     /// The longest wait for headers, for the next piece of a body, or for memory.
     pub(super) timeout: Duration,
@@ -72,14 +78,19 @@ impl Bodies {
         Body::new(TimeoutBody::new(self.timeout, body))
     }
 
-    /// Reads the request's whole body, and leaves the rest of it there if it is refused.
+    /// Reads the request's whole body, and leaves the rest of it there if it is refused. A large
+    /// body moves its connection to the heavy threads.
     pub(super) async fn receive(
         &self,
         request: &mut Request,
+        placement: &Placement,
     ) -> Result<(Bytes, Reservation), Failure> {
         let is_compressed = request.headers().contains_key(CONTENT_ENCODING);
         let declared = request.body().size_hint().exact();
         let declared = declared.map(|length| usize::try_from(length).unwrap_or(usize::MAX));
+        placement
+            .set_heavy(is_compressed || declared > Some(LIGHT_BYTES))
+            .await;
         let mut bytes = Vec::new();
         let mut small = None;
         match declared {
@@ -89,7 +100,11 @@ impl Bodies {
                 let size = declared.unwrap_or(SMALL_BYTES);
                 let reservation = self.reserve(&self.small, size).await?;
                 bytes.reserve_exact(declared.unwrap_or_default());
-                if self.read(request.body_mut(), &mut bytes, size).await? && !is_compressed {
+                if self
+                    .read(request.body_mut(), &mut bytes, size, placement)
+                    .await?
+                    && !is_compressed
+                {
                     return Ok((bytes.into(), reservation));
                 }
                 small = Some(reservation);
@@ -100,7 +115,10 @@ impl Bodies {
         let reservation = self.reserve(&self.large, size).await?;
         drop(small);
         bytes.reserve_exact(declared.unwrap_or_default().saturating_sub(bytes.len()));
-        if !self.read(request.body_mut(), &mut bytes, size).await? {
+        if !self
+            .read(request.body_mut(), &mut bytes, size, placement)
+            .await?
+        {
             return Err(too_large());
         }
         Ok((bytes.into(), reservation))
@@ -133,6 +151,7 @@ impl Bodies {
         body: &mut Body,
         bytes: &mut Vec<u8>,
         limit: usize,
+        placement: &Placement,
     ) -> Result<bool, Failure> {
         let deadline = Instant::now() + self.timeout * TIMEOUTS_IN_DEADLINE;
         let next_limit = || deadline.min(Instant::now() + self.timeout);
@@ -145,9 +164,8 @@ impl Bodies {
             if bytes.len() > limit {
                 return Ok(false);
             }
-            if bytes.len() > BUFFER_BYTES {
-                // A fast upload must not keep this thread from other connections.
-                tokio::task::yield_now().await;
+            if bytes.len() > LIGHT_BYTES {
+                placement.set_heavy(true).await;
             }
         }
         Ok(true)
@@ -159,7 +177,7 @@ fn too_large() -> Failure {
     Failure::new(StatusCode::PAYLOAD_TOO_LARGE, message)
 }
 
-fn unreadable(cause: axum::Error) -> Failure {
+fn unreadable(cause: axum_core::Error) -> Failure {
     let message = format!("cannot read the request body: {cause}");
     Failure::new(StatusCode::BAD_REQUEST, message)
 }

@@ -1,10 +1,9 @@
 //! The answers that the proxy gives when it cannot pass a request on.
 
-use axum::Json;
-use axum::http::header::{RETRY_AFTER, WWW_AUTHENTICATE};
-use axum::http::{HeaderValue, StatusCode};
-use axum::response::{IntoResponse, Response};
-use serde_json::json;
+use axum_core::response::Response;
+use hyper::header::{CONTENT_TYPE, RETRY_AFTER, WWW_AUTHENTICATE};
+use hyper::http::{HeaderValue, StatusCode};
+use serde_json::{Value, json};
 
 use crate::log::log;
 
@@ -23,7 +22,7 @@ impl Failure {
     pub(super) fn report(self) -> Response {
         log(&format!("error: {}", self.message));
         let error = json!({ "error": { "type": "proxy_error", "message": self.message } });
-        let mut response = (self.status, Json(error)).into_response();
+        let mut response = json_response(self.status, &error);
         response.headers_mut().extend(match self.status {
             StatusCode::SERVICE_UNAVAILABLE => Some((RETRY_AFTER, 1.into())),
             StatusCode::UNAUTHORIZED => {
@@ -33,4 +32,12 @@ impl Failure {
         });
         response
     }
+}
+
+pub(super) fn json_response(status: StatusCode, body: &Value) -> Response {
+    let mut response = Response::new(body.to_string().into());
+    *response.status_mut() = status;
+    let json = HeaderValue::from_static("application/json");
+    response.headers_mut().insert(CONTENT_TYPE, json);
+    response
 }

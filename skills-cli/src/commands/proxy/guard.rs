@@ -6,8 +6,8 @@
 use std::net::SocketAddr;
 
 use anyhow::{Result, ensure};
-use axum::http::header::{HOST, ORIGIN};
-use axum::http::{HeaderMap, HeaderName, HeaderValue, StatusCode, Uri};
+use hyper::header::{HOST, ORIGIN};
+use hyper::http::{HeaderMap, HeaderName, HeaderValue, StatusCode, Uri};
 
 use super::failure::Failure;
 use super::token::{self, Token};
@@ -25,6 +25,7 @@ pub(super) struct GuardArgs {
     allow_host: Vec<String>,
 }
 
+#[derive(Clone)]
 pub(super) struct Guard {
     token: Option<Token>,
     /// The hosts that count as this machine, besides loopback.

@@ -1,12 +1,15 @@
 //! Where the proxy records what turns gained.
 
-use std::env;
 use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
+use std::{env, mem};
 
 use anyhow::{Context, Result, anyhow};
 use etcetera::BaseStrategy;
-use skills_middleware::journal::{FileJournal, RedisJournal};
-use skills_middleware::{AsyncInjector, Injector};
+use skills_middleware::journal::{
+    AsyncJournal, Error, FileJournal, Journal, Key, RedisJournal, Value,
+};
+use skills_middleware::{AsyncInjector, Injector, async_trait};
 
 use crate::upstream::Upstream;
 
@@ -40,7 +43,35 @@ impl JournalArgs {
             Some(path) => path.into(),
             None => default_folder(upstream)?,
         };
-        Ok(injector.journal(FileJournal::open(folder)).into())
+        Ok(injector.async_journal(GroupCommit {
+            journal: FileJournal::open(folder),
+            pending: Mutex::default(),
+            writing: tokio::sync::Mutex::default(),
+        }))
+    }
+}
+
+/// Writes the entries of requests that arrive together in one call, for which each of them waits.
+struct GroupCommit {
+    journal: FileJournal,
+    pending: Mutex<Vec<(Key, Value)>>,
+    writing: tokio::sync::Mutex<()>,
+}
+
+#[async_trait]
+impl AsyncJournal for GroupCommit {
+    async fn read(&self, keys: &[Key]) -> Result<Vec<Option<Value>>, Error> {
+        self.journal.read(keys)
+    }
+
+    async fn write(&self, entries: Vec<(Key, Value)>) -> Result<(), Error> {
+        let pending = || self.pending.lock().unwrap_or_else(PoisonError::into_inner);
+        pending().extend(entries);
+        // The thread's other requests add theirs.
+        tokio::task::yield_now().await;
+        let _writing = self.writing.lock().await;
+        let entries = mem::take(&mut *pending());
+        self.journal.write(entries)
     }
 }
 

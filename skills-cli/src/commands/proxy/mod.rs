@@ -4,6 +4,7 @@ mod bodies;
 mod failure;
 mod guard;
 mod journal;
+mod placement;
 mod relay;
 mod report;
 mod router;
@@ -27,6 +28,7 @@ use self::journal::JournalArgs;
 use self::relay::Relay;
 use self::report::LogArgs;
 use self::router::RouterArgs;
+use self::workers::Workers;
 use crate::client;
 use crate::injection::InjectArgs;
 use crate::library::LibraryArgs;
@@ -105,25 +107,33 @@ pub(crate) fn run(args: Args, library: &LibraryArgs) -> Result<ExitCode> {
     );
     let guard = Guard::new(args.guard, args.listen)?;
     log_library_events();
-    let (runtime, heavy) = (workers::for_connections()?, workers::for_heavy_work()?);
+    let workers = Workers::start()?;
+    let runtime = &workers.light[0];
     let injector = args.injection.injector(library.watch(false)?)?;
     let injector = injector
         .map(|it| runtime.block_on(async { args.journal.open(args.log.apply(it), &upstream) }))
         .transpose()?;
     let timeout = Duration::from_secs(args.client_timeout.into());
     let injector = injector.map(|it| args.router.apply(it)).transpose()?;
+    let connector = client::connector(&upstream)?;
     let relay = Relay {
         logs_text: args.log.is_text(),
         guard,
         bodies: Bodies::new(args.body_memory, timeout),
-        heavy_threads: heavy.handle().clone(),
         skills: injector.map(HttpSkillsLayer::new),
-        client: client::new(&upstream)?,
+        client: client::new(&connector),
+        heavy_client: (client::new(&connector), workers.sending.handle().clone()),
         upstream,
     };
-    let served = runtime.block_on(server::serve(args.listen, Arc::new(relay)));
-    // Neither an injection nor a name lookup can be interrupted, and nobody waits for them now.
-    heavy.shutdown_background();
-    runtime.shutdown_timeout(Duration::from_secs(1));
+    let with_own_client = |_| {
+        let client = client::new(&connector);
+        Arc::new(Relay {
+            client,
+            ..relay.clone()
+        })
+    };
+    let relays = Vec::from_iter(workers.light.iter().map(with_own_client));
+    let served = runtime.block_on(server::serve(args.listen, &workers, &relays));
+    workers.stop();
     served.map(|()| ExitCode::SUCCESS)
 }

@@ -3,12 +3,12 @@
 use std::convert::Infallible;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use axum::Json;
-use axum::body::{Body, HttpBody};
-use axum::extract::Request;
-use axum::http::header::{CONNECTION, CONTENT_ENCODING, EXPECT, HOST, UPGRADE};
-use axum::http::{HeaderMap, StatusCode, Version};
-use axum::response::{IntoResponse, Response};
+use axum_core::body::Body;
+use axum_core::extract::Request;
+use axum_core::response::{IntoResponse, Response};
+use hyper::body::Body as _;
+use hyper::header::{CONNECTION, EXPECT, HOST, UPGRADE};
+use hyper::http::{HeaderMap, StatusCode, Version};
 use serde_json::json;
 use skills_middleware::{HttpSkillsLayer, Injection};
 use tokio::runtime::Handle;
@@ -16,8 +16,9 @@ use tower::{Layer, ServiceExt, service_fn};
 use tower_http::timeout::TimeoutError;
 
 use super::bodies::{self, Bodies, Reservation};
-use super::failure::Failure;
+use super::failure::{Failure, json_response};
 use super::guard::Guard;
+use super::placement::Placement;
 use super::report;
 use super::workers::run_on;
 use crate::client::Client;
@@ -25,9 +26,6 @@ use crate::upstream::Upstream;
 
 /// Not `/health`, which is llama.cpp's and vLLM's own.
 const HEALTH_PATH: &str = "/_skills/health";
-
-/// Injection into a larger body, or a compressed one, can take long enough to delay other streams.
-const LIGHT_BYTES: usize = 64 << 10;
 
 /// Headers about one connection, which a proxy does not pass on (RFC 9110, section 7.6.1).
 const HOP_BY_HOP: [&str; 8] = [
@@ -41,25 +39,38 @@ const HOP_BY_HOP: [&str; 8] = [
     "upgrade",
 ];
 
+/// Each light thread has a clone, with a `client` of its own.
+#[derive(Clone)]
 pub(super) struct Relay {
     pub(super) guard: Guard,
     pub(super) bodies: Bodies,
-    pub(super) heavy_threads: Handle,
     pub(super) skills: Option<HttpSkillsLayer>,
     /// Whether each injection gets a line of text in the log.
     pub(super) logs_text: bool,
     pub(super) upstream: Upstream,
     pub(super) client: Client,
+    /// For large bodies, with the threads that its connections run on.
+    pub(super) heavy_client: (Client, Handle),
 }
 
 impl Relay {
     /// When the client leaves, this future or the response's body is dropped, which closes the
     /// connection to the upstream and so stops the model.
-    pub(super) async fn handle(self: Arc<Self>, mut request: Request) -> Response {
+    pub(super) async fn handle(
+        self: Arc<Self>,
+        request: Request,
+        placement: &Placement,
+    ) -> Response {
+        let response = self.answer(request, placement).await;
+        placement.set_heavy(false).await;
+        response
+    }
+
+    async fn answer(self: Arc<Self>, mut request: Request, placement: &Placement) -> Response {
         if request.uri().path() == HEALTH_PATH {
-            return Json(json!({ "status": "ok" })).into_response();
+            return json_response(StatusCode::OK, &json!({ "status": "ok" }));
         }
-        let reservation = match self.admit(&mut request).await {
+        let reservation = match self.admit(&mut request, placement).await {
             Ok(reservation) => reservation,
             Err(failure) => {
                 if failure.status != StatusCode::REQUEST_TIMEOUT {
@@ -74,14 +85,28 @@ impl Relay {
         headers.remove(HOST);
         headers.remove(EXPECT); // Answered here.
 
-        match self.skills.clone() {
-            Some(skills) => self.inject(skills, request, reservation).await,
-            None => self.forward(request).await,
-        }
+        let Some(skills) = &self.skills else {
+            return self.forward(request, false).await;
+        };
+        // The reservation lasts until the answer begins: the layer may send the body again.
+        let reservation = Arc::new(Mutex::new(reservation));
+        let (relay, is_heavy) = (Arc::clone(&self), placement.is_heavy());
+        let forward = service_fn(move |request: Request| {
+            if let Some(it) = &mut *reservation.lock().unwrap_or_else(PoisonError::into_inner) {
+                it.shrink_to(request.body().size_hint().lower() as usize);
+            }
+            let relay = Arc::clone(&relay);
+            async move { Ok::<_, Infallible>(relay.forward(request, is_heavy).await) }
+        });
+        skills.layer(forward).oneshot(request).await.into_response()
     }
 
     /// Checks a request and addresses it to the upstream. Receives its body, if the layer reads it.
-    async fn admit(&self, request: &mut Request) -> Result<Option<Reservation>, Failure> {
+    async fn admit(
+        &self,
+        request: &mut Request,
+        placement: &Placement,
+    ) -> Result<Option<Reservation>, Failure> {
         self.guard.check(request.headers_mut())?;
         let upgrade = request.headers().get(UPGRADE);
         if upgrade.is_some_and(|to| to.as_bytes().eq_ignore_ascii_case(b"websocket")) {
@@ -95,37 +120,12 @@ impl Relay {
             *request.body_mut() = self.bodies.stream(std::mem::take(request.body_mut()));
             return Ok(None);
         }
-        let (body, reservation) = self.bodies.receive(request).await?;
+        let (body, reservation) = self.bodies.receive(request, placement).await?;
         *request.body_mut() = body.into();
         Ok(Some(reservation))
     }
 
-    /// Sends the request through the layer. The reservation lasts until the answer begins, since
-    /// the layer may keep the body to send it again.
-    async fn inject(
-        self: Arc<Self>,
-        skills: HttpSkillsLayer,
-        request: Request,
-        reservation: Option<Reservation>,
-    ) -> Response {
-        let is_large =
-            length(&request) > LIGHT_BYTES || request.headers().contains_key(CONTENT_ENCODING);
-        let heavy_threads = (reservation.is_some() && is_large).then(|| self.heavy_threads.clone());
-        // The upstream's connection must belong to these threads, or heavy work could stall it.
-        let home = heavy_threads.as_ref().map(|_| Handle::current());
-        let reservation = Arc::new(Mutex::new(reservation));
-        let forward = service_fn(move |request: Request| {
-            if let Some(it) = &mut *reservation.lock().unwrap_or_else(PoisonError::into_inner) {
-                it.shrink_to(length(&request));
-            }
-            let answer = run_on(home.clone(), Arc::clone(&self).forward(request));
-            async { Ok::<_, Infallible>(answer.await) }
-        });
-        let response = run_on(heavy_threads, skills.layer(forward).oneshot(request));
-        response.await.into_response()
-    }
-
-    async fn forward(self: Arc<Self>, mut request: Request) -> Response {
+    async fn forward(&self, mut request: Request, is_heavy: bool) -> Response {
         let injection = request.extensions_mut().remove::<Injection>();
         let injection = injection.filter(|injection| !injection.is_empty());
         if let Some(new) = injection
@@ -134,7 +134,11 @@ impl Relay {
         {
             report::log_injection(request.uri().path(), new);
         }
-        let mut response = match self.client.request(request).await {
+        let (client, threads) = match &self.heavy_client {
+            (client, threads) if is_heavy => (client, Some(threads)),
+            _ => (&self.client, None),
+        };
+        let mut response = match run_on(threads, client.request(request)).await {
             Ok(response) => response.map(Body::new),
             Err(error) => self.no_answer(&error.into()).report(),
         };
@@ -169,9 +173,4 @@ fn strip_hop_by_hop(headers: &mut HeaderMap) {
     for name in Vec::from_iter(fixed.cloned().chain(listed)) {
         headers.remove(name);
     }
-}
-
-/// The length of a body that has been received.
-fn length(request: &Request) -> usize {
-    request.body().size_hint().lower() as usize
 }

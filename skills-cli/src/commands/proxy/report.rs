@@ -1,6 +1,6 @@
 //! What the proxy tells its operator and its clients.
 
-use axum::http::{HeaderName, HeaderValue};
+use hyper::http::{HeaderName, HeaderValue};
 use percent_encoding::{CONTROLS, utf8_percent_encode};
 use skills_middleware::{Injection, Injector};
 

@@ -3,7 +3,7 @@
 use std::env;
 
 use anyhow::{Result, ensure};
-use axum::http::{HeaderMap, HeaderValue};
+use hyper::http::{HeaderMap, HeaderValue};
 use subtle::ConstantTimeEq;
 
 /// Not a flag, which every user of the machine could read in the list of processes.
@@ -20,6 +20,7 @@ const HEADERS: [&str; 5] = [
 
 const MIN_LENGTH: usize = 16;
 
+#[derive(Clone)]
 pub(super) struct Token(Vec<u8>);
 
 impl Token {

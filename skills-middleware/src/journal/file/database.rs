@@ -12,7 +12,7 @@ use std::time::{Duration, Instant, SystemTime};
 use fjall::compaction::filter::{
     CompactionFilter, CompactionFilterResult, Context, Factory, ItemAccessor, Verdict,
 };
-use fjall::{Keyspace, KeyspaceCreateOptions, LsmError};
+use fjall::{Keyspace, KeyspaceCreateOptions, LsmError, Slice};
 
 use crate::journal::store::{Key, Value, warn};
 
@@ -107,8 +107,12 @@ impl CompactionFilter for RemoveExpired {
     }
 }
 
-fn key_bytes(key: &Key) -> Vec<u8> {
-    [key.scope, key.digest].map(u128::to_be_bytes).concat()
+/// Most keys have the same scope. With it last, their first bytes decide a comparison.
+fn key_bytes(key: &Key) -> Slice {
+    [key.digest, key.scope]
+        .map(u128::to_be_bytes)
+        .as_flattened()
+        .into()
 }
 
 /// The entry in a stored value, unless it has expired.
