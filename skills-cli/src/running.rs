@@ -5,7 +5,6 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use etcetera::BaseStrategy;
 use skills_middleware::tools::Commands;
 
 use crate::settings::{self, CommandMode, Settings};
@@ -67,7 +66,8 @@ impl CommandArgs {
         if let Some(folder) = self.working_folder {
             commands = commands.working_folder(folder);
         }
-        if let Some(folder) = self.results_folder.or_else(default_results_folder) {
+        let in_state = || Some(settings::state_folder()?.join("results"));
+        if let Some(folder) = self.results_folder.or_else(in_state) {
             commands = commands.results_folder(folder);
         }
         for (name, value) in self.env {
@@ -112,12 +112,6 @@ impl CommandArgs {
             .into_iter()
             .find_map(|(flag, is_given)| is_given.then_some(flag))
     }
-}
-
-fn default_results_folder() -> Option<PathBuf> {
-    let folders = etcetera::choose_base_strategy().ok()?;
-    let base = folders.state_dir().unwrap_or_else(|| folders.data_dir());
-    Some(base.join("skills").join("results"))
 }
 
 fn variable(text: &str) -> Result<(String, OsString)> {

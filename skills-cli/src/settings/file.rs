@@ -22,6 +22,17 @@ pub(crate) struct SettingsFile {
     document: DocumentMut,
 }
 
+/// Where the command keeps what it makes, if the user has a home folder.
+pub(crate) fn state_folder() -> Option<PathBuf> {
+    let folders = etcetera::choose_base_strategy().ok()?;
+    Some(
+        folders
+            .state_dir()
+            .unwrap_or_else(|| folders.data_dir())
+            .join("skills"),
+    )
+}
+
 impl SettingsFile {
     pub(crate) fn path() -> Result<PathBuf> {
         let folder = etcetera::choose_base_strategy()

@@ -132,6 +132,26 @@ async fn the_default_journal_keeps_every_conversation_through_random_changes() {
 }
 
 #[tokio::test]
+async fn conversations_that_start_together_all_survive_a_kill() {
+    let world = World::new().await;
+    let proxy = world.start("");
+    let start = async |number| {
+        let mut chat = Chat::default();
+        say(&proxy, &mut chat, &topic(number)).await;
+        chat
+    };
+    let chats = futures_util::future::join_all((0..TOPICS).map(start)).await;
+    drop(proxy);
+    (0..TOPICS).for_each(|number| world.write(number, 1));
+    let proxy = world.start("");
+    for mut chat in chats {
+        say(&proxy, &mut chat, "thanks").await;
+        assert!(world.last_request().contains("VERSION-0"));
+    }
+    assert_eq!(world.model.refusals(), 0);
+}
+
+#[tokio::test]
 async fn thirty_topics_go_on_with_pointers() {
     let world = World::new().await;
     let (proxy, mut chat) = (world.start(""), Chat::default());
@@ -229,15 +249,7 @@ async fn a_journal_that_cannot_grow_loses_no_request() {
         )
         .unwrap();
     }
-    let (proxy, mut shell) = (world.command(""), Command::new("sh"));
-    shell.args(["-c", "trap '' XFSZ; ulimit -f 2000; exec \"$@\"", "-"]);
-    shell.arg(proxy.get_program()).args(proxy.get_args());
-    shell.envs(
-        proxy
-            .get_envs()
-            .filter_map(|(name, value)| Some((name, value?))),
-    );
-    let proxy = Proxy::start(&mut shell);
+    let proxy = crate::start_after("trap '' XFSZ; ulimit -f 2000", &world.command(""));
     for number in 0..12 {
         let mut chat = Chat::default();
         say(&proxy, &mut chat, &format!("$gizmo{number}")).await;

@@ -139,16 +139,8 @@ async fn when_memory_is_full_large_bodies_get_503_and_small_ones_pass() {
 #[tokio::test]
 async fn clients_beyond_the_limit_on_descriptors_wait_their_turn() {
     let plain = Proxy::command(SKILLS, &echo().await);
-    let mut limited = std::process::Command::new("sh");
     let limit = 64 + 8 * std::thread::available_parallelism().unwrap().get();
-    limited.args(["-c", &format!(r#"ulimit -n {limit}; exec "$@""#), "-"]);
-    limited.arg(plain.get_program()).args(plain.get_args());
-    limited.envs(
-        plain
-            .get_envs()
-            .filter_map(|(name, value)| Some((name, value?))),
-    );
-    let proxy = Proxy::start(&mut limited);
+    let proxy = crate::start_after(&format!("ulimit -n {limit}"), &plain);
 
     let requests = (0..200).map(|_| send(post(&proxy, "/api/chat"), chat(QUESTION)));
     let responses = timeout(PATIENCE, futures_util::future::join_all(requests)).await;

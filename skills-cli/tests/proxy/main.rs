@@ -45,6 +45,16 @@ fn proxy_for(upstream: &str) -> Proxy {
     Proxy::start(&mut Proxy::command(SKILLS, upstream))
 }
 
+/// Starts `proxy` from a shell that has run `setup`.
+#[cfg(unix)]
+fn start_after(setup: &str, proxy: &std::process::Command) -> Proxy {
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", &format!(r#"{setup}; exec "$@""#), "-"]);
+    shell.arg(proxy.get_program()).args(proxy.get_args());
+    let variables = proxy.get_envs();
+    Proxy::start(shell.envs(variables.filter_map(|(name, value)| Some((name, value?)))))
+}
+
 fn post(proxy: &Proxy, path: &str) -> Builder {
     Request::post(format!("http://{}{path}", proxy.address))
 }

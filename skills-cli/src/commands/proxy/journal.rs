@@ -5,12 +5,12 @@ use std::sync::{Mutex, PoisonError};
 use std::{env, mem};
 
 use anyhow::{Context, Result, anyhow};
-use etcetera::BaseStrategy;
 use skills_middleware::journal::{
     AsyncJournal, Error, FileJournal, Journal, Key, RedisJournal, Value,
 };
 use skills_middleware::{AsyncInjector, Injector, async_trait};
 
+use crate::settings::state_folder;
 use crate::upstream::Upstream;
 
 /// Stands in for `--journal`, which keeps a password out of the list of processes.
@@ -77,9 +77,8 @@ impl AsyncJournal for GroupCommit {
 
 /// Only one process can use a journal, and people run a proxy for each of their providers.
 fn default_folder(upstream: &Upstream) -> Result<PathBuf> {
-    let folders = etcetera::choose_base_strategy()
-        .context("there is no home folder for the journal; give --journal")?;
-    let state = folders.state_dir().unwrap_or_else(|| folders.data_dir());
+    let state =
+        state_folder().context("there is no home folder for the journal; give --journal")?;
     let name = upstream.authority().replace(':', "-");
-    Ok(state.join("skills/journals").join(name))
+    Ok(state.join("journals").join(name))
 }
