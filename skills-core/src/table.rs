@@ -86,6 +86,14 @@ impl<'a, const N: usize, const C: usize> Table<'a, N, C> {
         }
     }
 
+    /// Two bytes of the bucket of `key`, combined. Reading them brings it into the processor's cache.
+    #[inline(always)]
+    pub(crate) fn touch(&self, key: u64) -> u8 {
+        let [start, _] = self.bucket(key);
+        let read = |bytes: &[u8], at| bytes.get(at).copied().unwrap_or(0);
+        read(self.tags, start) ^ read(self.entries, (start + 1) * (C + N))
+    }
+
     /// Where the bucket of `key` starts and ends.
     #[inline(always)]
     fn bucket(&self, key: u64) -> [usize; 2] {

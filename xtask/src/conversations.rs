@@ -57,7 +57,7 @@ pub(crate) fn score(conversations: &[Conversation], view: View<'_>, network: &Ne
                     held: &held,
                 },
             );
-            let decision = Decision::new(&network.rank(&evidence), &[], &Routing::default());
+            let decision = Decision::new(network.rank(evidence), &[], &Routing::default());
             let selected = decision.selected().iter().map(|it| it.skill);
             let new = Vec::from_iter(selected.filter(|id| !held.contains(id)));
             held.extend(new);

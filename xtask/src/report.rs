@@ -42,7 +42,11 @@ pub(crate) fn print<'a>(
                 .iter()
                 .filter(|it| (it.shape, it.kind) == (shape, kind));
             let decide = |it: &Trial| {
-                Decision::new(&network(at).rank(&it.evidence), &[], &Routing::default())
+                Decision::new(
+                    network(at).rank(it.evidence.clone()),
+                    &[],
+                    &Routing::default(),
+                )
             };
             mean(group.map(|it| measure(it, &decide(it)) as f64))
         };

@@ -183,8 +183,8 @@ impl Analyser {
     /// Lets a message find the word in translation, by its first letters, or joined to the last.
     fn count_variants(&mut self, field: usize, word: Word<'_>, joiner: &mut Joiner) {
         let entry = self.lexicon.entry(word);
-        let joined = joiner.join(word, entry.term).map(|row| row.term());
-        let terms = [entry.translation, joined].map(|term| term.map(Term::key));
+        let joined = joiner.join(word, entry.term);
+        let terms = [entry.translation, joined].map(|row| Some(row?.term().key()));
         for key in terms.into_iter().chain([term::prefix_key(word)]).flatten() {
             self.count(field, key);
         }

@@ -6,11 +6,9 @@ use crate::text::vector::{DIMENSIONS, Stored};
 
 const ZERO: &Stored = &[0; DIMENSIONS];
 
-/// The vectors of one skill.
+/// The vectors of one skill, other than its centroid.
 #[derive(Clone, Copy)]
 pub(crate) struct SkillVectors<'a> {
-    /// The weighted mean of its name, description, triggers and samples.
-    pub(crate) centroid: &'a Stored,
     pub(crate) name: &'a Stored,
     pub(crate) instructions: &'a Stored,
     /// Its description, each sentence of that, each trigger and each sample.
@@ -30,6 +28,14 @@ impl Index {
 }
 
 impl<'a> Skill<'a> {
+    /// The weighted mean of its name, description, triggers and samples.
+    #[inline]
+    pub(crate) fn centroid(self) -> &'a Stored {
+        let centroids = self.index.centroids();
+        centroids.get(self.id().position()).unwrap_or(ZERO)
+    }
+
+    #[inline(always)]
     pub(crate) fn vectors(self) -> SkillVectors<'a> {
         let [start, count] = self.numbers(Slot::Vectors).map(|number| number as usize);
         let all: &[Stored] = self.index.section(Section::Vectors).as_chunks().0;
@@ -39,11 +45,6 @@ impl<'a> Skill<'a> {
             _ => (ZERO, ZERO, &[][..]),
         };
         SkillVectors {
-            centroid: self
-                .index
-                .centroids()
-                .get(self.id().position())
-                .unwrap_or(ZERO),
             name,
             instructions,
             examples,

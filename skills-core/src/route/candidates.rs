@@ -4,7 +4,7 @@ use tinyvec::ArrayVec;
 
 use super::by_meaning;
 use super::by_words;
-use super::decision::{COMPARED, Candidate, RANKED, Ranked};
+use super::decision::{COMPARED, Candidate, RANKED};
 use super::hit::SCORE_SCALE;
 use super::query::Query;
 use super::top_k::TopK;
@@ -16,13 +16,14 @@ use crate::{SkillId, View};
 const UNRELATED: f32 = 0.1;
 
 /// The triggered skills, then by turns the best by words and the nearest in meaning.
-/// Those after the first [`COMPARED`] get their word score and their similarity here.
+/// Those after the first [`COMPARED`] keep the word score and the similarity that the searches found.
+#[inline(always)]
 pub(super) fn find(
     view: View<'_>,
     query: &Query,
     vector: &Vector,
     scratch: &mut Vec<i32>,
-) -> Ranked {
+) -> Vec<Candidate> {
     let by_words = best_of_parts(view, |part, in_layer| {
         vectorised(
             #[inline(always)]
@@ -35,32 +36,39 @@ pub(super) fn find(
             || by_meaning::search(part, vector, scratch),
         )
     });
-    let related = nearest.partition_point(|&(_, dot)| Vector::to_cosine(dot) > UNRELATED);
-
     let triggered = triggered(view, query);
 
-    let mut candidates = Ranked::new();
+    let mut ids = ArrayVec::<[SkillId; RANKED]>::new();
     let mut add = |id: SkillId| {
-        if candidates.len() < RANKED && candidates.iter().all(|other| other.skill != id) {
-            candidates.push(Candidate {
-                triggered: triggered.contains(&id),
-                ..Candidate::new(id)
-            });
+        if ids.len() < RANKED && ids.iter().all(|&other| other != id) {
+            ids.push(id);
         }
     };
-    let ids = by_words.iter().map(|&(id, _)| id);
-    ids.filter(|id| triggered.contains(id)).for_each(&mut add);
-    triggered.iter().copied().for_each(&mut add);
-    for place in 0..RANKED {
-        let both = [by_words.get(place), nearest[..related].get(place)];
-        both.into_iter().flatten().for_each(|&(id, _)| add(id));
+    if !triggered.is_empty() {
+        let best = by_words.iter().map(|(id, _)| id);
+        best.filter(|id| triggered.contains(id)).for_each(&mut add);
+        triggered.iter().copied().for_each(&mut add);
     }
-    for candidate in candidates.iter_mut().skip(COMPARED) {
-        let found = by_words.iter().find(|&&(id, _)| id == candidate.skill);
-        candidate.word_score = found.map_or(0.0, |&(_, score)| score as f32 * SCORE_SCALE);
-        candidate.similarity = vector
-            .cosine(view.skill(candidate.skill).vectors().centroid)
-            .max(0.0);
+    for place in 0..RANKED {
+        let related = nearest
+            .get(place)
+            .filter(|&(_, dot)| Vector::to_cosine(dot) > UNRELATED);
+        if let Some((id, _)) = by_words.get(place) {
+            add(id)
+        }
+        if let Some((id, _)) = related {
+            add(id)
+        }
+    }
+    let mut candidates = Vec::with_capacity(ids.len());
+    for (place, &skill) in ids.iter().enumerate() {
+        let mut candidate = Candidate::new(skill);
+        candidate.triggered = triggered.contains(&skill);
+        if place >= COMPARED {
+            candidate.word_score = by_words.score_of(skill) as f32 * SCORE_SCALE;
+            candidate.similarity = Vector::to_cosine(nearest.score_of(skill));
+        }
+        candidates.push(candidate);
     }
     candidates
 }
@@ -84,23 +92,19 @@ fn triggered(view: View<'_>, query: &Query) -> Vec<SkillId> {
 
 /// The best skills that `search` finds in a view's index and in its layer, with their scores.
 #[inline]
-fn best_of_parts(
-    view: View<'_>,
-    mut search: impl FnMut(View<'_>, bool) -> TopK,
-) -> ArrayVec<[(SkillId, i32); 2 * RANKED]> {
-    let with_id = |(position, score): (usize, i32)| (SkillId(position as u32), score);
-    let (base, layer) = view.parts();
-    let mut best: ArrayVec<_> = search(base, false).iter().map(with_id).collect();
-    if let Some(layer) = layer {
-        best.retain(|&(id, _)| view.contains(id));
-        best.extend(
-            search(layer, true)
-                .iter()
-                .map(with_id)
-                .map(|(id, score)| (id.in_layer(), score)),
-        );
-        best.sort_by_key(|&(_, score)| std::cmp::Reverse(score));
-        best.truncate(RANKED);
+fn best_of_parts(view: View<'_>, mut search: impl FnMut(View<'_>, bool) -> TopK) -> TopK {
+    let (base, Some(layer)) = view.parts() else {
+        return search(view, false);
+    };
+    let mut best = TopK::new();
+    for (id, score) in search(base, false)
+        .iter()
+        .filter(|&(id, _)| view.contains(id))
+    {
+        best.insert(id, score);
+    }
+    for (id, score) in search(layer, true).iter() {
+        best.insert(id.in_layer(), score);
     }
     best
 }

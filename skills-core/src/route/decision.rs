@@ -1,7 +1,5 @@
 //! The result of routing.
 
-use tinyvec::{ArrayVec, TinyVec};
-
 use super::settings::Routing;
 use crate::{Skill, SkillId};
 
@@ -12,8 +10,6 @@ pub(super) const COMPARED: usize = 6;
 const NEAR_MISSES: usize = 2;
 /// The share of the minimum confidence from which a skill is a near miss.
 const NEAR: f32 = 0.7;
-
-pub(super) type Ranked = ArrayVec<[Candidate; RANKED]>;
 
 /// A skill, and how well it fits a message.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -27,7 +23,8 @@ pub struct Candidate<S = SkillId> {
     /// What the words that it shares with the message score: about 1 for each rare one. Past
     /// the sixth rank, 0 unless it is among the ten best by words.
     pub word_score: f32,
-    /// The cosine of the message with the nearest of the skill's vectors, from 0 to 1.
+    /// The cosine of the message with the nearest of the skill's vectors, from 0 to 1. Past the
+    /// sixth rank, 0 unless it is among the ten nearest.
     pub similarity: f32,
     /// From 0 to 1, with the same meaning in any library. A mention has 1.
     pub confidence: f32,
@@ -63,8 +60,8 @@ impl Candidate {
 /// Which skills a message gets.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Decision {
-    selected: TinyVec<[Candidate; 4]>,
-    ranked: Ranked,
+    selected: Vec<Candidate>,
+    ranked: Vec<Candidate>,
     /// The confidence from which an unselected skill is a near miss.
     near: f32,
 }
@@ -72,38 +69,32 @@ pub struct Decision {
 impl Decision {
     /// Selects from the mentioned skills and at most ten ranked ones.
     #[doc(hidden)]
-    #[inline]
-    pub fn new(ranked: &[Candidate], mentions: &[SkillId], settings: &Routing) -> Self {
-        let mut decision = Self {
-            near: settings.min_confidence * NEAR,
-            ..Self::default()
-        };
-        decision.ranked.extend_from_slice(ranked);
+    pub fn new(mut ranked: Vec<Candidate>, mentions: &[SkillId], settings: &Routing) -> Self {
+        let mut selected = Vec::new();
         for &id in mentions {
             let mut unranked = Candidate::new(id);
-            let mention = decision
-                .ranked
+            let mention = ranked
                 .iter_mut()
-                .find(|ranked| ranked.skill == id)
+                .find(|it| it.skill == id)
                 .unwrap_or(&mut unranked);
             (mention.confidence, mention.mentioned) = (1.0, true);
-            decision.selected.push(*mention);
+            selected.push(*mention);
         }
-        decision.select_routed(settings);
-        decision
-    }
-
-    /// Adds the confident skills in order of rank, less the least confident if they are too many.
-    fn select_routed(&mut self, settings: &Routing) {
         let is_confident =
-            |skill: &&Candidate| !skill.mentioned && skill.confidence >= settings.min_confidence;
-        let mut routed: Ranked = self.ranked.iter().filter(is_confident).copied().collect();
-        while routed.len() > settings.max_skills.saturating_sub(self.selected.len()) {
-            let strength = |&at: &usize| (routed[at].triggered, routed[at].confidence.to_bits());
-            let weakest = (0..routed.len()).rev().min_by_key(strength);
-            routed.remove(weakest.unwrap_or_default());
+            |it: &&Candidate| !it.mentioned && it.confidence >= settings.min_confidence;
+        selected.extend(ranked.iter().filter(is_confident));
+        // Of too many, the least confident go. Mentions all stay.
+        while selected.len() > settings.max_skills.max(mentions.len()) {
+            let strength =
+                |&at: &usize| (selected[at].triggered, selected[at].confidence.to_bits());
+            let weakest = (mentions.len()..selected.len()).rev().min_by_key(strength);
+            selected.remove(weakest.unwrap_or_default());
         }
-        self.selected.extend_from_slice(&routed);
+        Self {
+            selected,
+            ranked,
+            near: settings.min_confidence * NEAR,
+        }
     }
 
     /// Every mentioned skill, in order; then routed skills, best first, up to `max_skills` in all.

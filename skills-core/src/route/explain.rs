@@ -73,7 +73,7 @@ impl Skill<'_> {
 }
 
 fn score(hit: &Hit, impact: u8) -> f32 {
-    f32::from(impact) * hit.weight * SCORE_SCALE
+    f32::from(impact) * f32::from(hit.weight) * SCORE_SCALE
 }
 
 /// The index keeps no text of samples or referrals, so the analysis lacks their terms.
@@ -148,7 +148,7 @@ impl<'a> Reading<'a> {
         let with_cosine = |at: usize| {
             let (word, _) = vector::embed(&self.query.tokens[at].entry.rows);
             let cosine = word
-                .cosine(vectors.centroid)
+                .cosine(self.skill.centroid())
                 .max(word.nearest(vectors.examples));
             (self.words[at].clone(), cosine)
         };

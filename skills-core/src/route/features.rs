@@ -2,7 +2,7 @@
 
 use libm::logf as log;
 
-use super::decision::{Candidate, RANKED, Ranked};
+use super::decision::{Candidate, RANKED};
 use super::measures::{MessageMeasures, SkillMeasures};
 use super::overlap::max;
 
@@ -15,7 +15,7 @@ pub const SKILL_FEATURES: usize = 36;
 #[derive(Clone, Debug, Default)]
 pub struct Evidence {
     /// At most ten.
-    pub candidates: Ranked,
+    pub candidates: Vec<Candidate>,
     /// The features of the message and the library.
     pub message: [f32; MESSAGE_FEATURES],
     /// The features of each candidate that is compared in full.
@@ -52,30 +52,19 @@ impl Evidence {
     }
 
     #[inline(always)]
-    pub(super) fn new(
-        candidates: Ranked,
-        message: &MessageMeasures,
-        skills: &[SkillMeasures],
-    ) -> Self {
+    pub(super) fn add_features(&mut self, message: &MessageMeasures, skills: &[SkillMeasures]) {
         let rivals = Rivals::new(skills);
-        let mut evidence = Self {
-            candidates,
-            message: message_features(message, &rivals),
-            skills: skills
-                .iter()
-                .map(|it| skill_features(it, message, &rivals))
-                .collect(),
-            counterexample: message.counterexample.unwrap_or(0.0),
-            ..Self::default()
-        };
+        self.message = message_features(message, &rivals);
+        self.counterexample = message.counterexample.unwrap_or(0.0);
+        self.skills.reserve(skills.len());
         for (at, skill) in skills.iter().enumerate() {
-            let candidate = &mut evidence.candidates[at];
+            self.skills.push(skill_features(skill, message, &rivals));
+            let candidate = &mut self.candidates[at];
             candidate.word_score = skill.overlap.score;
             candidate.similarity = max(skill.cosines.centroid, skill.cosines.nearest_example);
-            evidence.sizes[at] = skill.size;
-            evidence.is_weak_match[at] = skill.overlap.is_weak_match();
+            self.sizes[at] = skill.size;
+            self.is_weak_match[at] = skill.overlap.is_weak_match();
         }
-        evidence
     }
 }
 
@@ -99,6 +88,7 @@ fn message_features(message: &MessageMeasures, rivals: &Rivals) -> [f32; MESSAGE
     ]
 }
 
+#[inline(always)]
 fn skill_features(
     skill: &SkillMeasures,
     message: &MessageMeasures,

@@ -52,8 +52,8 @@ pub(super) struct Values {
 pub(super) struct Hit {
     pub(super) key: u64,
     pub(super) values: Values,
-    /// A whole number, in units of [`UNIT`], once the whole message is read.
-    pub(super) weight: f32,
+    /// In units of [`UNIT`].
+    pub(super) weight: i16,
     pub(super) kind: MatchKind,
     pub(super) specificity: f32,
     /// Whether it is a single word that is an everyday word in no language.

@@ -1,13 +1,12 @@
 //! Measures a message, and how each of its candidates fits it.
 
-use tinyvec::ArrayVec;
-
-use super::decision::{COMPARED, Ranked};
+use super::decision::{COMPARED, Candidate};
 use super::overlap::{Overlap, max};
 use super::query::{Mass, Query};
 use super::settings::History;
 use crate::View;
 use crate::index::layout::{Section, Slot, number};
+use crate::simd::vectorised;
 use crate::text::cues::Cues;
 use crate::text::request;
 use crate::text::vector::Vector;
@@ -76,6 +75,7 @@ pub(super) struct Message<'a> {
     pub(super) query: &'a Query,
     pub(super) vector: Vector,
     pub(super) strength: f32,
+    pub(super) cues: Cues,
     pub(super) history: History<'a>,
     /// The vector of the earlier messages, unless this one opens the conversation.
     pub(super) earlier: Option<Vector>,
@@ -91,7 +91,7 @@ impl Message<'_> {
             .iter()
             .filter(|&&id| self.view.contains(id))
             .take(MOST_HELD);
-        let held = held.map(|&id| vector.cosine(self.view.skill(id).vectors().centroid));
+        let held = held.map(|&id| vector.cosine(self.view.skill(id).centroid()));
         let layer = self.view.parts().1.map(|layer| layer.index);
         let counterexamples = [index]
             .into_iter()
@@ -105,7 +105,7 @@ impl Message<'_> {
             mass: self.query.mass,
             words: self.query.tokens.len(),
             strength: self.strength,
-            cues: Cues::of(&self.query.rows),
+            cues: self.cues,
             counterexample: counterexamples.map(|it| vector.nearest(it)).reduce(max),
             skills: self.view.routable(),
             instruction_words: number(larger.section(Section::Statistics), 1),
@@ -118,37 +118,37 @@ impl Message<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn measure_skills(
-        &self,
-        candidates: &Ranked,
-    ) -> ArrayVec<[SkillMeasures; COMPARED]> {
+    pub(super) fn measure_skills(&self, candidates: &[Candidate]) -> Vec<SkillMeasures> {
         let (vector, candidates) = (&self.vector, &candidates[..candidates.len().min(COMPARED)]);
         let Some(first) = candidates.first() else {
-            return ArrayVec::new();
+            return Vec::new();
         };
-        let first = self.view.skill(first.skill).vectors().centroid;
+        let first = self.view.skill(first.skill).centroid();
         let (first_cosine, first) = (vector.cosine(first), Vector::load(first));
-        let overlaps = Overlap::of_each(self.view, &self.query.hits, candidates);
-        let mut measures = ArrayVec::new();
-        for (&candidate, overlap) in candidates.iter().zip(overlaps) {
+        let overlaps = vectorised(
+            #[inline(always)]
+            || Overlap::of_each(self.view, &self.query.hits, candidates),
+        );
+        let mut measures = Vec::with_capacity(candidates.len());
+        for (at, candidate) in candidates.iter().enumerate() {
             let skill = self.view.skill(candidate.skill);
             let (vectors, [name_words, description_words]) =
                 (skill.vectors(), skill.numbers(Slot::Lengths));
-            let centroid = vector.cosine(vectors.centroid);
+            let centroid = vector.cosine(skill.centroid());
             measures.push(SkillMeasures {
                 is_triggered: candidate.triggered,
                 is_held: self.history.held.contains(&candidate.skill),
-                overlap,
+                overlap: overlaps.at(at),
                 cosines: Cosines {
                     centroid,
                     nearest_example: vector.nearest(vectors.examples),
                     name: vector.cosine(vectors.name),
                     instructions: vector.cosine(vectors.instructions),
-                    beyond_first: centroid - first_cosine * first.cosine(vectors.centroid),
+                    beyond_first: centroid - first_cosine * first.cosine(skill.centroid()),
                     earlier: self
                         .earlier
                         .as_ref()
-                        .map_or(0.0, |it| it.cosine(vectors.centroid)),
+                        .map_or(0.0, |it| it.cosine(skill.centroid())),
                 },
                 name_words,
                 description_words,

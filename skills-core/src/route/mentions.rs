@@ -34,7 +34,7 @@ pub(super) fn find(view: View<'_>, text: &str) -> Vec<SkillId> {
 fn all<'t>(view: View<'_>, text: &'t str) -> Vec<(SkillId, &'t str)> {
     let command = text.trim_start().strip_prefix('/');
     let mut mentions = Vec::from_iter(command.and_then(|word| named(view, word)));
-    if !text.contains('$') {
+    if memchr::memchr(b'$', text.as_bytes()).is_none() {
         return mentions;
     }
     let lines = outside_fences(text).filter(|line| line.contains('$') && !is_indented_code(line));

@@ -34,6 +34,7 @@ mod top_k;
 use std::cell::RefCell;
 
 use crate::simd::vectorised;
+use crate::text::cues::Cues;
 use crate::text::vector;
 use crate::{SkillId, View};
 pub use decision::{Candidate, Decision};
@@ -62,10 +63,10 @@ impl View<'_> {
             true => Evidence::default(),
             false => self.evidence(text, history),
         };
-        let mut ranked = fitted::NETWORK.rank(&evidence);
+        let mut ranked = fitted::NETWORK.rank(evidence);
         // A hidden skill competes like any other, so that its messages do not go to the next best.
         ranked.retain(|it| !self.skill(it.skill).hidden_from_model());
-        Decision::new(&ranked, &mentions::find(self, text), settings)
+        Decision::new(ranked, &mentions::find(self, text), settings)
     }
 
     /// The skills that a conversation holds after these messages, if it keeps all that they select.
@@ -88,28 +89,32 @@ impl View<'_> {
     /// The candidates for a message with their features, to which the network is fitted.
     #[doc(hidden)]
     pub fn evidence(self, text: &str, history: History<'_>) -> Evidence {
+        let mut evidence = Evidence::default();
         SCRATCH.with_borrow_mut(|(query, scores)| {
             let is_opening = history.earlier.is_empty() && history.held.is_empty();
             let earlier = (!is_opening).then(|| query.embed(history.recent()));
             query.read(self, text);
+            let cues = Cues::of(&query.rows);
             let (vector, strength) = vector::embed(&query.rows);
-            let candidates = candidates::find(self, query, &vector, scores);
             let message = Message {
                 view: self,
                 text,
                 query,
                 vector,
                 strength,
+                cues,
                 history,
                 earlier,
             };
             vectorised(
                 #[inline(always)]
                 || {
-                    let skills = message.measure_skills(&candidates);
-                    Evidence::new(candidates, &message.measure(), &skills)
+                    evidence.candidates = candidates::find(self, query, &vector, scores);
+                    let skills = message.measure_skills(&evidence.candidates);
+                    evidence.add_features(&message.measure(), &skills);
                 },
-            )
-        })
+            );
+        });
+        evidence
     }
 }

@@ -1,8 +1,9 @@
 //! The one fitted function: from the candidates' features to their order and their confidences.
 
 use std::array;
+use std::f32::consts::LOG2_E;
 
-use super::decision::{COMPARED, RANKED, Ranked};
+use super::decision::{COMPARED, Candidate, RANKED};
 use super::features::{Evidence, MESSAGE_FEATURES, SKILL_FEATURES};
 use crate::simd::vectorised;
 
@@ -59,10 +60,21 @@ impl Network {
     /// Computes the outputs for each candidate.
     #[inline(always)]
     pub fn run(&self, evidence: &Evidence) -> Outputs {
-        let shared = add_weighted(self.biases, &self.message, &evidence.message);
+        let [shared] = add_weighted(self.biases, &self.message, [&evidence.message]);
         let (mut outputs, mut total) = (Outputs::default(), 1.0);
-        for (at, features) in evidence.skills.iter().enumerate() {
-            let units = add_weighted(shared, &self.skill, features).map(|unit| unit.max(0.0));
+        // Three at a time, since each addition waits for the one before it.
+        for (units, skills) in outputs
+            .units
+            .as_chunks_mut()
+            .0
+            .iter_mut()
+            .zip(evidence.skills.chunks(3))
+        {
+            let skills = [0, 1, 2].map(|at| skills.get(at).unwrap_or(&skills[0]));
+            *units = add_weighted(shared, &self.skill, skills);
+        }
+        for at in 0..evidence.skills.len() {
+            let units = outputs.units[at].map(|unit| unit.max(0.0));
             outputs.shares[at] = exp(dot(&units, &self.rank));
             outputs.odds[at] = exp(dot(&units, &self.select) + self.constant);
             outputs.units[at] = units;
@@ -77,10 +89,10 @@ impl Network {
 
     /// The candidates with their scores and confidences, best first. Those that were not compared
     /// in full come last, with a score of 0.
-    pub fn rank(&self, evidence: &Evidence) -> Ranked {
+    pub fn rank(&self, evidence: Evidence) -> Vec<Candidate> {
         let outputs = vectorised(
             #[inline(always)]
-            || self.run(evidence),
+            || self.run(&evidence),
         );
         let mut ranked = evidence.candidates;
         for (at, candidate) in ranked.iter_mut().enumerate() {
@@ -104,19 +116,22 @@ impl Network {
     }
 }
 
-/// Adds each feature times its weights to the units.
+/// For each list of features, `start` plus each feature times its weights.
 #[inline(always)]
-fn add_weighted<const N: usize>(
-    mut units: Parameters,
+fn add_weighted<const N: usize, const LISTS: usize>(
+    start: Parameters,
     weights: &[Parameters; N],
-    features: &[f32; N],
-) -> Parameters {
-    for (weights, feature) in weights.iter().zip(features) {
-        for (unit, weight) in units.iter_mut().zip(weights) {
-            *unit += weight * feature;
+    lists: [&[f32; N]; LISTS],
+) -> [Parameters; LISTS] {
+    let mut sums = [start; LISTS];
+    for (at, weights) in weights.iter().enumerate() {
+        for (units, features) in sums.iter_mut().zip(lists) {
+            for (unit, weight) in units.iter_mut().zip(weights) {
+                *unit += weight * features[at];
+            }
         }
     }
-    units
+    sums
 }
 
 #[inline(always)]
@@ -134,7 +149,8 @@ fn dot(units: &Parameters, weights: &Parameters) -> f32 {
     sums.iter().sum()
 }
 
-/// Clamped, so that no sum or product of results is zero or infinite.
+/// Clamped, so that no sum or product of results is zero or infinite. `exp2f` is twice as
+/// quick as `expf`.
 fn exp(x: f32) -> f32 {
-    libm::expf(x.clamp(-40.0, 40.0))
+    libm::exp2f(x.clamp(-40.0, 40.0) * LOG2_E)
 }

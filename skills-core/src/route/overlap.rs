@@ -5,7 +5,7 @@ use std::array;
 use super::decision::{COMPARED, Candidate};
 use super::hit::{Hit, MatchKind, SCORE_SCALE};
 use crate::View;
-use crate::index::postings::{IN_NAME, IN_SAMPLES, PLACE};
+use crate::index::postings::{IN_DESCRIPTION, PLACE};
 
 /// A number for each candidate. The sums are taken for all at once, which SIMD does quickly.
 type PerCandidate = [f32; LANES];
@@ -38,13 +38,11 @@ impl Overlap {
         const MAX_WEAK_MASS: f32 = 3.0;
         self.name_words == 0.0 && self.rare_words == 0.0 && self.mass < MAX_WEAK_MASS
     }
+}
 
+impl Overlap<PerCandidate> {
     #[inline(always)]
-    pub(super) fn of_each<'a>(
-        view: View<'a>,
-        hits: &[Hit],
-        candidates: &[Candidate],
-    ) -> [Self; COMPARED] {
+    pub(super) fn of_each<'a>(view: View<'a>, hits: &[Hit], candidates: &[Candidate]) -> Self {
         // A candidate from the other index gets `u32::MAX`, which matches no posting.
         let postings_of = |part: View<'a>, in_layer: bool| {
             let id = |at: usize| {
@@ -62,7 +60,7 @@ impl Overlap {
             postings_of(base, false),
             layer.map(|layer| postings_of(layer, true)),
         );
-        let (mut all, mut spans) = (Overlap::<PerCandidate>::default(), PerCandidate::default());
+        let (mut all, mut spans) = (Self::default(), PerCandidate::default());
         for hit in hits {
             let mut impacts = [0; LANES];
             if let Some(value) = &hit.values.base {
@@ -79,21 +77,25 @@ impl Overlap {
             }
             all.add(hit, &impacts, &mut spans);
         }
-        array::from_fn(|at| Self {
-            score: all.score[at],
-            strongest_word: all.strongest_word[at],
-            pairs: all.pairs[at],
-            prefixes: all.prefixes[at],
-            mass: all.mass[at],
-            summary_mass: all.summary_mass[at],
-            name_words: all.name_words[at],
-            rare_words: all.rare_words[at],
-            best_span: all.best_span[at],
-        })
+        all
     }
-}
 
-impl Overlap<PerCandidate> {
+    /// What the candidate at one place shares.
+    #[inline(always)]
+    pub(super) fn at(&self, at: usize) -> Overlap {
+        Overlap {
+            score: self.score[at],
+            strongest_word: self.strongest_word[at],
+            pairs: self.pairs[at],
+            prefixes: self.prefixes[at],
+            mass: self.mass[at],
+            summary_mass: self.summary_mass[at],
+            name_words: self.name_words[at],
+            rare_words: self.rare_words[at],
+            best_span: self.best_span[at],
+        }
+    }
+
     /// `spans` has each candidate's gain over the best span that ends at the last hit.
     #[inline(always)]
     #[expect(
@@ -101,31 +103,31 @@ impl Overlap<PerCandidate> {
         reason = "one index runs over several arrays"
     )]
     fn add(&mut self, hit: &Hit, impacts: &[u32; LANES], spans: &mut PerCandidate) {
-        let impact = |at: usize| impacts[at] as i32 as f32;
-        let (weight, strength) = (hit.weight * SCORE_SCALE, 0.01 * hit.specificity);
+        let only_if = |condition, value| if condition { value } else { 0.0 };
+        let (weight, strength) = (f32::from(hit.weight) * SCORE_SCALE, 0.01 * hit.specificity);
+        let pair = only_if(hit.kind == MatchKind::Pair, strength);
+        let prefix = only_if(hit.kind == MatchKind::Prefix, strength);
+        let is_word = !matches!(
+            hit.kind,
+            MatchKind::Pair | MatchKind::Prefix | MatchKind::Trigger
+        );
+        let [word, strength, mass, rare] =
+            [1.0, strength, hit.specificity, f32::from(hit.is_rare)].map(|it| only_if(is_word, it));
+        let first = impacts[0] as i32 as f32;
         for at in 0..LANES {
-            self.score[at] += impact(at) * weight;
-            spans[at] = max(spans[at] + (impact(at) - impact(0)) * weight, 0.0);
+            let (impact, place) = (impacts[at] as i32 as f32, impacts[at] & u32::from(PLACE));
+            self.score[at] += impact * weight;
+            spans[at] = max(spans[at] + (impact - first) * weight, 0.0);
             self.best_span[at] = max(self.best_span[at], spans[at]);
-        }
-        match hit.kind {
-            MatchKind::Pair => (0..LANES).for_each(|at| self.pairs[at] += impact(at) * strength),
-            MatchKind::Prefix => {
-                (0..LANES).for_each(|at| self.prefixes[at] += impact(at) * strength)
-            }
-            MatchKind::Trigger => {}
-            _ => {
-                let rare = f32::from(hit.is_rare);
-                for at in 0..LANES {
-                    let (has, place) = (f32::from(impacts[at] > 0), impacts[at] & u32::from(PLACE));
-                    self.strongest_word[at] = max(self.strongest_word[at], impact(at) * strength);
-                    self.mass[at] += has * hit.specificity;
-                    self.summary_mass[at] +=
-                        f32::from(place >= IN_SAMPLES.into()) * hit.specificity;
-                    self.rare_words[at] += has * rare;
-                    self.name_words[at] += f32::from(place == IN_NAME.into());
-                }
-            }
+            self.pairs[at] += impact * pair;
+            self.prefixes[at] += impact * prefix;
+            self.strongest_word[at] = max(self.strongest_word[at], impact * strength);
+            // Each condition is a factor of 0 or 1, which is quicker than a masked addition.
+            let has = impacts[at].min(1) as i32 as f32;
+            self.mass[at] += has * mass;
+            self.rare_words[at] += has * rare;
+            self.summary_mass[at] += place.min(1) as i32 as f32 * mass;
+            self.name_words[at] += place.saturating_sub(IN_DESCRIPTION.into()) as i32 as f32 * word;
         }
     }
 }

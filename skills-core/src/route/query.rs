@@ -1,5 +1,6 @@
 //! Reads a message: the terms that it shares with an index, and its vector.
 
+use std::mem::replace;
 use std::ops::Range;
 
 use super::hit::{Hit, MatchKind, UNIT};
@@ -64,20 +65,17 @@ impl Query {
         self.mass = Mass::default();
         let terms = TermTable::read(view, Section::Terms);
         let is_in_library = |term: Term| terms.get(term.key()).is_some();
-        tokens::for_each(message, &mut self.lexicon, is_in_library, |token| {
+        tokens::read(message, &mut self.lexicon, is_in_library, &mut self.tokens);
+        let mut previous = 0;
+        let words = self.tokens.iter().map(|token| token.entry.term.key());
+        terms.prefetch(
+            words.flat_map(|key| [key, hash::unordered(replace(&mut previous, key), key)]),
+        );
+        for token in &self.tokens {
             token.entry.rows.iter().for_each(|&row| self.rows.push(row));
             self.rows.extend(token.joined);
-            self.tokens.push(token);
-        });
-        self.find_terms(&terms);
-        for hit in &mut self.hits {
-            let prominence = prominence(hit.words.start.into(), self.tokens.len());
-            hit.weight = f32::from((hit.weight * prominence) as i16);
-            // The dictionary has only the common words of other languages.
-            let is_foreign =
-                self.tokens[usize::from(hit.words.start)].entry.origin == Origin::Foreign;
-            hit.is_rare = hit.words.len() == 1 && hit.specificity >= EVERYDAY && !is_foreign;
         }
+        self.find_terms(&terms);
         self.find_triggers(Tables::read(view, Section::Triggers));
     }
 
@@ -134,11 +132,15 @@ impl Query {
         let mut is_matched = self.find(terms, entry.term.key(), kind, specificity, at..at + 1);
         if let Some(translation) = entry.translation {
             let hits = self.hits.len();
-            let is_translated =
-                self.find_term(terms, translation, MatchKind::Translation, at..at + 1);
+            let is_translated = self.find_term(
+                terms,
+                translation.term(),
+                MatchKind::Translation,
+                at..at + 1,
+            );
             if is_matched && let Some(hit) = self.hits.get_mut(hits) {
                 // It adds to the score, but it is not a second shared word.
-                hit.specificity = 0.0;
+                (hit.specificity, hit.is_rare) = (0.0, false);
             }
             is_matched |= is_translated;
         }
@@ -190,13 +192,16 @@ impl Query {
         if matches!(kind, MatchKind::Word | MatchKind::Typo) || self.seen.insert(key) {
             let emphasis = (specificity + 0.05).sqrt();
             let weight = rarity * (UNIT / UNIT_WEIGHT) * kind.weight() * emphasis;
+            let prominence = prominence(words.start, self.tokens.len());
+            // The dictionary has only the common words of other languages.
+            let is_foreign = self.tokens[words.start].entry.origin == Origin::Foreign;
             self.hits.push(Hit {
                 key,
                 values,
-                weight,
+                weight: (weight * prominence) as i16,
                 kind,
                 specificity,
-                is_rare: false,
+                is_rare: words.len() == 1 && specificity >= EVERYDAY && !is_foreign,
                 words: words.start as u16..words.end as u16,
             });
         }
@@ -226,7 +231,7 @@ impl Query {
                     && self.seen.insert(key)
                 {
                     let words: Range<u16> = start..at + 1;
-                    let weight = f32::from((TRIGGER_WORD * UNIT * words.len() as f32) as i16);
+                    let weight = (TRIGGER_WORD * UNIT * words.len() as f32) as i16;
                     self.hits.push(Hit {
                         key,
                         values,

@@ -1,5 +1,7 @@
 //! Looks up terms and triggers in a view's index and its layer together.
 
+use std::hint::black_box;
+
 use super::hit::Values;
 use crate::View;
 use crate::index::layout::Section;
@@ -28,6 +30,13 @@ impl<'a, const N: usize> Tables<'a, N> {
 
     pub(super) fn is_empty(&self) -> bool {
         self.base.is_empty() && self.layer.as_ref().is_none_or(|layer| layer.is_empty())
+    }
+
+    /// Fetches the entries of some keys, so that lookups in a large index wait for memory together
+    /// and not one after another. A layer's table is small enough to stay in the cache.
+    #[inline(always)]
+    pub(super) fn prefetch(&self, keys: impl Iterator<Item = u64>) {
+        black_box(keys.fold(0, |bytes, key| bytes ^ self.base.touch(key)));
     }
 
     #[inline(always)]

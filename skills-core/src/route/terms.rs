@@ -30,8 +30,8 @@ impl<'a> Terms<'a> {
             };
             let Some(value) = value else { continue };
             match postings.get(value) {
-                Postings::List(list) => self.rare.push((list, hit.weight as i16)),
-                Postings::Row(row) => self.common.push((row, hit.weight as i16)),
+                Postings::List(list) => self.rare.push((list, hit.weight)),
+                Postings::Row(row) => self.common.push((row, hit.weight)),
             }
         }
     }

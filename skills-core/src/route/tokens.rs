@@ -24,12 +24,12 @@ pub(super) struct Token {
     pub(super) is_corrected: bool,
 }
 
-/// Calls `each` with a token for every word that routing reads.
-pub(super) fn for_each(
+/// Adds a token for every word that routing reads.
+pub(super) fn read(
     message: &str,
     lexicon: &mut Lexicon,
     is_in_library: impl Fn(Term) -> bool,
-    mut each: impl FnMut(Token),
+    tokens: &mut Vec<Token>,
 ) {
     let (mut joiner, mut corrections) = (Joiner::default(), 0);
     request::for_each_word(message, |word| {
@@ -45,7 +45,7 @@ pub(super) fn for_each(
                 (entry, is_corrected) = (Entry::english(row.term(), row), true);
             }
         }
-        each(Token {
+        tokens.push(Token {
             entry,
             prefix: term::prefix_key(word),
             joined: joiner.join(word, entry.term),

@@ -2,6 +2,7 @@
 
 use super::decision::RANKED as K;
 use super::scores::{Scores, over, places};
+use crate::SkillId;
 use crate::index::postings::CHUNK;
 
 /// The `K` best skills so far; the first by name among equals.
@@ -30,20 +31,37 @@ impl TopK {
         };
         for (scores, chunk) in chunks.iter().zip(first..) {
             for at in places(over(scores, floor)) {
-                let skill = (chunk * CHUNK + at) as u32;
-                let mut entry = (scores[at] as u64) << 32 | u64::from(!skill);
-                for kept in &mut self.0 {
-                    (*kept, entry) = (entry.max(*kept), entry.min(*kept));
-                }
+                self.insert(SkillId((chunk * CHUNK + at) as u32), scores[at]);
                 floor = floor.max(self.floor());
             }
         }
     }
 
-    /// The number and the score of each, best first.
-    pub(super) fn iter(&self) -> impl Iterator<Item = (usize, i32)> {
-        let found = self.0.iter().take_while(|&&entry| entry != 0);
-        found.map(|&entry| (!(entry as u32) as usize, (entry >> 32) as i32))
+    #[inline(always)]
+    pub(super) fn insert(&mut self, skill: SkillId, score: i32) {
+        let mut entry = (score as u64) << 32 | u64::from(!skill.0);
+        for kept in &mut self.0 {
+            (*kept, entry) = (entry.max(*kept), entry.min(*kept));
+        }
+    }
+
+    /// The skill at a place, and its score.
+    #[inline(always)]
+    pub(super) fn get(&self, place: usize) -> Option<(SkillId, i32)> {
+        let entry = self.0[place];
+        (entry != 0).then_some((SkillId(!(entry as u32)), (entry >> 32) as i32))
+    }
+
+    /// 0 for a skill that is not among the best.
+    #[inline(always)]
+    pub(super) fn score_of(&self, skill: SkillId) -> i32 {
+        let own = self.0.iter().filter(|&&entry| entry as u32 == !skill.0);
+        own.map(|entry| (entry >> 32) as i32).sum()
+    }
+
+    /// Best first.
+    pub(super) fn iter(&self) -> impl Iterator<Item = (SkillId, i32)> {
+        (0..K).map_while(|place| self.get(place))
     }
 }
 

@@ -19,10 +19,11 @@ pub(crate) struct Cues {
 impl Cues {
     pub(crate) fn of(words: &[Row]) -> Self {
         let scale = 1.0 / (UNIT * (words.len() as f32 + 1.0).sqrt());
-        let [follow_up, chat] = [0, 1].map(|cue| {
-            let sum: i32 = words.iter().map(|word| i32::from(word.cues()[cue])).sum();
-            (sum as f32 * scale).clamp(-MOST, MOST)
-        });
+        let mut sums = [0; 2];
+        for [follow_up, chat] in words.iter().map(|word| word.cues().map(i32::from)) {
+            sums = [sums[0] + follow_up, sums[1] + chat];
+        }
+        let [follow_up, chat] = sums.map(|sum| (sum as f32 * scale).clamp(-MOST, MOST));
         Self { follow_up, chat }
     }
 }

@@ -19,7 +19,7 @@ pub(crate) struct Entry {
     /// The English words that give its meaning: itself, its translation, or its parts.
     pub(crate) rows: ArrayVec<[Row; 3]>,
     /// The English for a word of another language, unless that is a stop word.
-    pub(crate) translation: Option<Term>,
+    pub(crate) translation: Option<Row>,
 }
 
 /// Which dictionary has a word.
@@ -37,6 +37,9 @@ impl Entry {
     }
 
     fn of(word: Word<'_>) -> Self {
+        if let Some(row) = Row::english(word.hash) {
+            return Self::english(row.term(), row);
+        }
         let mut entry = Self::other(word);
         if entry.origin == Origin::Unknown {
             entry.split_into_parts(word);
@@ -82,7 +85,7 @@ impl Entry {
     fn translate(&mut self, row: Row) {
         if !row.term().is_stop_word() {
             self.rows.push(row);
-            self.translation.get_or_insert(row.term());
+            self.translation.get_or_insert(row);
         }
     }
 
@@ -119,30 +122,29 @@ impl Entry {
     }
 }
 
-/// Looks up words, and remembers the last few thousand that are not plain English. A library's
-/// jargon recurs, and is slow to stem and split.
+/// Looks up words, and remembers the last few thousand. A library's jargon recurs, and is slow to
+/// stem and split.
 #[derive(Default)]
 pub(crate) struct Lexicon {
     recent: Vec<Option<(u64, Entry)>>,
 }
 
 impl Lexicon {
-    const RECENT: usize = 2048;
+    const RECENT: usize = 8192;
 
     #[inline(always)]
     pub(crate) fn entry(&mut self, word: Word<'_>) -> Entry {
-        match Row::english(word.hash) {
-            Some(row) => Entry::english(row.term(), row),
-            None => self.remembered(word),
+        match self.recent.get(word.hash as usize % Self::RECENT) {
+            Some(&Some((hash, entry))) if hash == word.hash => entry,
+            _ => self.remember(word),
         }
     }
 
-    fn remembered(&mut self, word: Word<'_>) -> Entry {
+    fn remember(&mut self, word: Word<'_>) -> Entry {
+        let entry = Entry::of(word);
         self.recent.resize(Self::RECENT, None);
-        match &mut self.recent[word.hash as usize % Self::RECENT] {
-            Some((hash, entry)) if *hash == word.hash => *entry,
-            slot => slot.insert((word.hash, Entry::of(word))).1,
-        }
+        self.recent[word.hash as usize % Self::RECENT] = Some((word.hash, entry));
+        entry
     }
 }
 

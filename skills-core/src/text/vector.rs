@@ -25,7 +25,11 @@ pub(crate) struct Vector([i16; DIMENSIONS]);
 impl Vector {
     #[inline(always)]
     pub(crate) fn load(stored: &Stored) -> Self {
-        Self(stored.map(|value| i16::from(value as i8)))
+        let mut values = [0; DIMENSIONS];
+        for (value, &byte) in values.iter_mut().zip(stored) {
+            *value = i16::from(byte as i8);
+        }
+        Self(values)
     }
 
     pub(crate) fn store(&self) -> Stored {

@@ -51,18 +51,18 @@ impl<'a> Word<'a> {
 const SPACE: u8 = 0;
 const BREAK: u8 = 1;
 const WIDE: u8 = 2;
-const UPPER: u8 = 3;
-const LOWER: u8 = 4;
-const DIGIT: u8 = 5;
+/// A small letter or a digit.
+const LOWER: u8 = 3;
+/// The only class with this bit.
+const UPPER: u8 = 4;
 
 static CLASS: [u8; 256] = {
     let mut classes = [SPACE; 256];
     let mut byte = 0;
     while byte < 256 {
         classes[byte] = match byte as u8 {
-            b'a'..=b'z' => LOWER,
+            b'a'..=b'z' | b'0'..=b'9' => LOWER,
             b'A'..=b'Z' => UPPER,
-            b'0'..=b'9' => DIGIT,
             b'\n' | b',' | b';' | b'?' | b'!' | b'|' => BREAK,
             0x80.. => WIDE,
             _ => SPACE,
@@ -86,10 +86,10 @@ pub(crate) fn split(text: &str, mut each: impl FnMut(Word<'_>)) {
             at += 1;
             continue;
         }
-        // One pass hashes the word and notes whether it has a capital inside.
-        let (start, mut state, mut inner_capital) = (at, hash::WORD_START, false);
-        while at < bytes.len() && CLASS[bytes[at] as usize] >= UPPER {
-            inner_capital |= (bytes[at] & 0x60 == 0x40) & (at > start);
+        // One pass hashes the word and notes whether it has a capital.
+        let (start, mut state, mut classes) = (at, hash::WORD_START, 0);
+        while at < bytes.len() && CLASS[bytes[at] as usize] >= LOWER {
+            classes |= CLASS[bytes[at] as usize];
             state = hash::step(state, bytes[at] | 0x20);
             at += 1;
         }
@@ -106,7 +106,7 @@ pub(crate) fn split(text: &str, mut each: impl FnMut(Word<'_>)) {
                 at += 1;
             }
         }
-        if inner_capital {
+        if classes & UPPER != 0 && bytes[start + 1..at].iter().any(u8::is_ascii_uppercase) {
             link = split_camel_case(&text[start..at], link, &mut each);
         }
         let (text, hash) = (&bytes[start..at], hash::mix(state));

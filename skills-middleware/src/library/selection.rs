@@ -59,7 +59,11 @@ impl Selection {
         self.snapshot.routing.min_confidence = confidence;
         let mentioned = self.decision.selected().iter().filter(|it| it.mentioned);
         let mentions = Vec::from_iter(mentioned.map(|it| it.skill));
-        self.decision = Decision::new(self.decision.ranked(), &mentions, &self.snapshot.routing);
+        self.decision = Decision::new(
+            self.decision.ranked().into(),
+            &mentions,
+            &self.snapshot.routing,
+        );
         self
     }
 
