@@ -357,7 +357,7 @@ impl Loader {
     fn serve(&mut self, served: Vec<SkillsByPath>, report: &mut Report) -> Option<Index> {
         let skills = names::merge(&self.all_roots(), &served, report);
         let skills = Vec::from_iter(skills.iter().map(AsRef::as_ref));
-        let samples = Vec::from_iter(self.states.iter().flat_map(|it| it.samples.iter().cloned()));
+        let samples = Vec::from_iter(self.states.iter().flat_map(|it| it.samples.iter()));
         let compiled = self.compiler.compile_with_samples(&skills, &samples);
         let too_large = |error| report.fail([discover::too_large(&self.states[0].root, &error)]);
         let index = compiled.map_err(too_large).ok()?;

@@ -12,6 +12,15 @@ pub(crate) struct Interner {
 }
 
 impl Interner {
+    pub(crate) fn with_capacity(keys: usize) -> Self {
+        let capacity = keys.max(64).next_power_of_two();
+        Self {
+            slots: vec![0; capacity * 4].into(),
+            keys: vec![0; capacity].into(),
+            len: 0,
+        }
+    }
+
     /// The number of `key`: the count of keys so far, if it is new.
     #[inline(always)]
     pub(crate) fn intern(&mut self, key: u64) -> usize {
@@ -55,12 +64,7 @@ impl Interner {
 
     #[cold]
     fn grow(&mut self) {
-        let capacity = (self.len * 2).max(64);
-        let larger = Self {
-            slots: vec![0; capacity * 4].into(),
-            keys: vec![0; capacity].into(),
-            len: 0,
-        };
+        let larger = Self::with_capacity(self.len * 2);
         for &key in std::mem::replace(self, larger).keys() {
             self.intern(key);
         }

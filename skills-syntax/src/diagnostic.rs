@@ -190,7 +190,7 @@ impl Excerpt {
         let shown = &before[before.floor_char_boundary(before.len().saturating_sub(CONTEXT))..];
         let [shown, marked, after] = [shown, marked, after].map(printable);
         Self {
-            line: above.matches('\n').count() + 1,
+            line: above.bytes().filter(|&byte| byte == b'\n').count() + 1,
             column: before.chars().count() + 1,
             marked: shown.len()..shown.len() + marked.len(),
             text: shown + &marked + &after,

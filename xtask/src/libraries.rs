@@ -49,7 +49,8 @@ impl Library {
         samples: Vec<Sample>,
     ) -> Result<Self> {
         let skills = Vec::from_iter(skills);
-        let index = Compiler::default().compile_with_samples(&Vec::from_iter(&skills), &samples)?;
+        let index = Compiler::default()
+            .compile_with_samples(&Vec::from_iter(&skills), &Vec::from_iter(&samples))?;
         Ok(Self {
             shape,
             index,

@@ -145,9 +145,11 @@ fn strings(object: &Map<String, Value>, key: &str) -> Result<Vec<String>, String
     let Some(value) = object.get(key) else {
         return Ok(Vec::new());
     };
-    let items = value.as_array().ok_or(format!("`{key}` is not a list"))?;
+    let items = value
+        .as_array()
+        .ok_or_else(|| format!("`{key}` is not a list"))?;
     let texts = items.iter().map(|item| item.as_str().map(str::to_owned));
-    Option::from_iter(texts).ok_or(format!("`{key}` holds something other than strings"))
+    Option::from_iter(texts).ok_or_else(|| format!("`{key}` holds something other than strings"))
 }
 
 /// The valid lines. Each other line gets an error, and each unknown key one warning.

@@ -22,7 +22,8 @@ impl Samples {
         let (mut source, mut lines) = (SourceFile::new(&shown, &text), Vec::new());
         for (case, span) in case::parse_all(&mut source) {
             if case.earlier.is_empty() && case.forbid.is_empty() {
-                let (skills, text) = (case.wanted().cloned().collect(), case.query);
+                let (text, mut skills) = (case.query, case.expect);
+                skills.extend(case.require);
                 lines.push((Sample { text, skills }, span));
             } else {
                 let message = "a sample cannot have `earlier` or `forbid`, so this one is not used";

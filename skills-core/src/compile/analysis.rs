@@ -6,9 +6,9 @@ use super::meaning::Encoder;
 use super::sharded::Sharded;
 use super::source::Source;
 use crate::interner::Interner;
-use crate::text::lexicon::{Entry, Joiner, Lexicon};
+use crate::text::lexicon::Entry;
 use crate::text::phrase::Phrase;
-use crate::text::term::{self, Term};
+use crate::text::term::{self, TOPICAL, Term};
 use crate::text::vector::Stored;
 use crate::text::words::{self, Link, Word};
 use crate::{Definition, hash};
@@ -83,10 +83,9 @@ pub(super) fn in_instructions(count: u8) -> Counts {
 
 #[derive(Default)]
 pub(crate) struct Analyser {
-    /// Every word seen in any skill, and its term, so that each is stemmed once.
+    /// Every word seen in any instructions, and its term, so that each is stemmed once.
     words: Interner,
     stems: Vec<Term>,
-    lexicon: Lexicon,
     encoder: Encoder,
     terms: Interner,
     counts: Vec<Counts>,
@@ -100,15 +99,18 @@ impl Analyser {
         for sentence in &source.sentences {
             self.add(Field::Description, sentence.claim);
         }
-        for phrase in skill.triggers.iter().chain(&skill.tags) {
-            self.add(Field::Description, phrase);
+        for tag in &skill.tags {
+            self.add(Field::Description, tag);
         }
         for topic in &source.referrals {
             self.add(Field::Referral, topic);
         }
-        for sample in &source.samples {
-            self.add(Field::Samples, sample);
-        }
+        let triggers = skill.triggers.iter().map(|it| (Field::Description, &**it));
+        let samples = source.samples.iter().map(|&it| (Field::Samples, it));
+        let examples = Vec::from_iter(triggers.chain(samples).map(|(field, text)| {
+            self.add(field, text);
+            self.encoder.direction()
+        }));
         let summary_terms = self.counts.len();
         self.add(Field::Instructions, &skill.instructions);
 
@@ -126,7 +128,7 @@ impl Analyser {
                 .iter()
                 .flat_map(|it| Phrase::of(it))
                 .collect(),
-            vectors: self.encoder.skill(source),
+            vectors: self.encoder.skill(source, &examples),
         };
         self.terms.clear();
         self.counts.clear();
@@ -150,20 +152,18 @@ impl Analyser {
     fn add(&mut self, field: Field, text: &str) {
         let is_summary = matches!(field, Field::Name | Field::Description | Field::Samples);
         let field = field as usize;
-        let (mut previous, mut joiner) = (None, Joiner::default());
+        let mut previous = None;
+        self.encoder.rows.clear();
         words::split(text, |word| {
-            let number = self.words.intern(word.hash);
-            if number == self.stems.len() {
-                self.stems.push(Entry::term_of(word));
-            }
-            let term = self.stems.as_slice()[number];
+            let term = if is_summary {
+                self.count_variants(field, word)
+            } else {
+                self.term_of(word)
+            };
             let key = term.key();
             self.count(field, key);
-            if is_summary {
-                self.count_variants(field, word, &mut joiner);
-            }
-            // Pairs such as "the file" would be a quarter of the index, and tell little in a body.
-            let pairs = if is_summary || !term.is_stop_word() {
+            // Pairs such as "the file" would be half of the index, and tell little in a body.
+            let pairs = if is_summary || term.specificity() >= TOPICAL {
                 Some(key)
             } else {
                 None
@@ -181,15 +181,26 @@ impl Analyser {
     }
 
     /// Lets a message find the word in translation, by its first letters, or joined to the last.
-    fn count_variants(&mut self, field: usize, word: Word<'_>, joiner: &mut Joiner) {
-        let entry = self.lexicon.entry(word);
-        let joined = joiner.join(word, entry.term);
+    /// Returns the word's own term.
+    fn count_variants(&mut self, field: usize, word: Word<'_>) -> Term {
+        let (entry, joined) = self.encoder.add(word);
         let terms = [entry.translation, joined].map(|row| Some(row?.term().key()));
         for key in terms.into_iter().chain([term::prefix_key(word)]).flatten() {
             self.count(field, key);
         }
+        entry.term
     }
 
+    #[inline(always)]
+    fn term_of(&mut self, word: Word<'_>) -> Term {
+        let number = self.words.intern(word.hash);
+        if number == self.stems.len() {
+            self.stems.push(Entry::term_of(word));
+        }
+        self.stems.as_slice()[number]
+    }
+
+    #[inline(always)]
     fn count(&mut self, field: usize, key: u64) {
         let number = self.terms.intern(key);
         if number == self.counts.len() {

@@ -73,12 +73,12 @@ impl Content<'_> {
             (Slot::Plugin, &skill.plugin),
             (Slot::Version, &skill.version),
             (Slot::Path, &skill.path),
-            (Slot::Description, &skill.description),
         ] {
             record[slot as usize] = self.push(text.as_bytes())?;
         }
         let [source, _] = self.push_file(&skill.source.file())?;
         for (slot, text) in [
+            (Slot::Description, &skill.source.share(&skill.description)),
             (Slot::Frontmatter, &skill.frontmatter),
             (Slot::Source, &skill.source),
             (Slot::Instructions, &skill.instructions),

@@ -90,15 +90,20 @@ struct Inverter<'a> {
 impl Inverter<'_> {
     /// The distinct terms of a shard, and the number among them of each term of each skill.
     fn number_terms(&self, shard: usize) -> (Interner, Vec<u32>) {
-        let (mut terms, mut numbers) = (Interner::default(), Vec::new());
-        for skill in self.skills {
-            for keys in [
-                skill.summary.in_shard(shard).0,
-                skill.instructions.in_shard(shard).0,
-            ] {
-                for &key in keys {
-                    numbers.push(terms.intern(key) as u32);
-                }
+        let lists = self.skills.iter().flat_map(|it| {
+            [
+                it.summary.in_shard(shard).0,
+                it.instructions.in_shard(shard).0,
+            ]
+        });
+        let count = lists.clone().map(<[_]>::len).sum();
+        let (mut terms, mut numbers) = (
+            Interner::with_capacity(count / 2),
+            Vec::with_capacity(count),
+        );
+        for keys in lists {
+            for &key in keys {
+                numbers.push(terms.intern(key) as u32);
             }
         }
         (terms, numbers)
@@ -118,10 +123,13 @@ impl Inverter<'_> {
                 at += 1;
             }
         }
-        let mut postings = Vec::new();
+        let (mut postings, mut last, mut weight) = (Vec::new(), None, 0.0);
         let values = lists.map(|list, spread| {
             let [a, b, c, d] = postings::write(&mut postings, list, self.skills.len());
-            let weight = self.weights.for_term(spread, list.len(), self.routable) * UNIT_WEIGHT;
+            // Most terms occur once, in the same instructions as the term before them.
+            if last.replace((spread, list.len())) != last {
+                weight = self.weights.for_term(spread, list.len(), self.routable) * UNIT_WEIGHT;
+            }
             [a, b, c, d, (weight + 1.0) as u8]
         });
         Shard {
@@ -139,10 +147,12 @@ fn trigger_table(skills: &[&Analysis], offset: usize) -> (Vec<u8>, Vec<u8>) {
     for (id, skill) in skills.iter().enumerate() {
         for trigger in &skill.triggers {
             *masks.entry(trigger.first_word).or_default() |= 1 << (trigger.words - 1);
-            owners
-                .entry(trigger.key)
-                .or_default()
-                .push(postings::posting(id, !PLACE));
+            for key in trigger.keys {
+                owners
+                    .entry(key)
+                    .or_default()
+                    .push(postings::posting(id, !PLACE));
+            }
         }
     }
     let mut section = Vec::new();

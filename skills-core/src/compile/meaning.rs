@@ -1,23 +1,29 @@
 //! Computes the vectors of a skill.
 
 use super::source::Source;
-use crate::text::lexicon::{Joiner, Lexicon};
+use crate::text::dictionary::Row;
+use crate::text::lexicon::{Entry, Joiner, Lexicon};
 use crate::text::vector::{self, Stored, Sum, Vector};
-use crate::text::words;
+use crate::text::words::{self, Word};
 
 /// What the name and description together count in the centroid, beside one trigger or sample.
 const SUMMARY_WEIGHT: i32 = 2;
 /// The vector of the instructions is that of their first bytes. A sum of more words says less.
 const OPENING: usize = 600;
 
+/// Gathers the English words that give a text its meaning.
 #[derive(Default)]
 pub(super) struct Encoder {
-    lexicon: Lexicon,
+    /// Small, since each compile fills a new one.
+    lexicon: Lexicon<2048>,
+    joiner: Joiner,
+    pub(super) rows: Vec<Row>,
 }
 
 impl Encoder {
-    /// The centroid, then the others in the order that `SkillVectors` reads them.
-    pub(super) fn skill(&mut self, source: &Source<'_>) -> Vec<Stored> {
+    /// The centroid, then the others in the order that `SkillVectors` reads them. `examples` are
+    /// those of the triggers and the samples.
+    pub(super) fn skill(&mut self, source: &Source<'_>, examples: &[Stored]) -> Vec<Stored> {
         let skill = source.skill;
         let names = [&*skill.name, &skill.title];
         let claims = || source.sentences.iter().map(|sentence| sentence.claim);
@@ -28,39 +34,40 @@ impl Encoder {
         let instructions = self.text([opening]);
 
         let mut centroid = Sum::default();
-        centroid.add(&summary, SUMMARY_WEIGHT);
-        centroid.add(&name, 1);
-        let mut examples = vec![summary.store()];
-        examples.extend(
+        centroid.add(&Vector::load(&summary), SUMMARY_WEIGHT);
+        for vector in examples.iter().chain([&name]) {
+            centroid.add(&Vector::load(vector), 1);
+        }
+        let fixed = [centroid.normalise().0.store(), name, instructions, summary];
+        let claims = Vec::from_iter(
             claims()
                 .filter(|it| !it.is_empty())
-                .map(|it| self.text([it]).store()),
+                .map(|it| self.text([it])),
         );
-        for text in skill
-            .triggers
-            .iter()
-            .map(String::as_str)
-            .chain(source.samples.iter().copied())
-        {
-            let vector = self.text([text]);
-            centroid.add(&vector, 1);
-            examples.push(vector.store());
-        }
-        let fixed = [centroid.normalise().0, name, instructions].map(|vector| vector.store());
-        [&fixed[..], &examples].concat()
+        [&fixed[..], &claims, examples].concat()
     }
 
     /// The direction of some texts together.
-    pub(super) fn text<'a>(&mut self, parts: impl IntoIterator<Item = &'a str>) -> Vector {
-        let mut rows = Vec::new();
+    pub(super) fn text<'a>(&mut self, parts: impl IntoIterator<Item = &'a str>) -> Stored {
+        self.rows.clear();
         for part in parts {
-            let mut joiner = Joiner::default();
-            words::split(part, |word| {
-                let entry = self.lexicon.entry(word);
-                rows.extend_from_slice(&entry.rows);
-                rows.extend(joiner.join(word, entry.term));
-            });
+            words::split(part, |word| _ = self.add(word));
         }
-        vector::embed(&rows).0
+        self.direction()
+    }
+
+    /// Adds a word. Returns its entry, and the word that it forms with the one before it.
+    #[inline]
+    pub(super) fn add(&mut self, word: Word<'_>) -> (Entry, Option<Row>) {
+        let entry = self.lexicon.entry(word);
+        let joined = self.joiner.join(word, entry.term);
+        entry.rows.iter().for_each(|&row| self.rows.push(row));
+        self.rows.extend(joined);
+        (entry, joined)
+    }
+
+    /// The direction of the words so far.
+    pub(super) fn direction(&self) -> Stored {
+        vector::embed(&self.rows).0.store()
     }
 }

@@ -50,7 +50,7 @@ impl Compiler {
     pub fn compile_with_samples(
         &mut self,
         skills: &[&Definition],
-        samples: &[Sample],
+        samples: &[&Sample],
     ) -> Result<Index, TooLarge> {
         self.compile_with(skills, samples, &Weights::FITTED)
     }
@@ -60,7 +60,7 @@ impl Compiler {
     pub fn compile_with(
         &mut self,
         skills: &[&Definition],
-        samples: &[Sample],
+        samples: &[&Sample],
         weights: &Weights,
     ) -> Result<Index, TooLarge> {
         if skills.len() > MAX_SKILLS {
@@ -117,10 +117,10 @@ impl fmt::Debug for Compiler {
 }
 
 /// The vectors of the samples that need no skill.
-fn counterexamples(samples: &[Sample]) -> Vec<u8> {
+fn counterexamples(samples: &[&Sample]) -> Vec<u8> {
     let mut encoder = Encoder::default();
     let unneeded = samples.iter().filter(|sample| sample.skills.is_empty());
     unneeded
-        .flat_map(|sample| encoder.text([&*sample.text]).store())
+        .flat_map(|sample| encoder.text([&*sample.text]))
         .collect()
 }

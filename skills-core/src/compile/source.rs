@@ -27,7 +27,7 @@ impl<'a> Source<'a> {
     }
 
     /// One for each of the skills, which are sorted by name.
-    pub(super) fn of_library(skills: &[&'a Definition], samples: &'a [Sample]) -> Vec<Self> {
+    pub(super) fn of_library(skills: &[&'a Definition], samples: &[&'a Sample]) -> Vec<Self> {
         let position = |name: &str| {
             skills
                 .binary_search_by(|it| it.name.as_str().cmp(name))

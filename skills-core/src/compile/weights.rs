@@ -21,7 +21,7 @@ pub struct Weights {
 }
 
 /// How a term is spread over a library.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(super) struct Spread {
     /// The sum of its weighted frequencies.
     pub(super) total: f32,

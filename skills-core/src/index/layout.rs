@@ -16,7 +16,7 @@
 //! | `Files` | The skills' own files and their supporting files. Always last: a compiled index keeps them apart |
 
 /// The last byte is the version, which changes with the layout and with the analysis of text.
-pub(crate) const MAGIC: [u8; 8] = *b"SKILLS\0\x07";
+pub(crate) const MAGIC: [u8; 8] = *b"SKILLS\0\x08";
 pub(crate) const FINGERPRINT_AT: usize = MAGIC.len();
 pub(crate) const ENDS_AT: usize = FINGERPRINT_AT + 8;
 pub(crate) const SECTIONS: usize = Section::Files as usize + 1;
@@ -42,14 +42,14 @@ pub(crate) enum Section {
 pub(crate) enum Slot {
     Name,
     Title,
-    Description,
     WhenToUse,
     Category,
     Folder,
     Plugin,
     Version,
     Path,
-    /// This and the next three are in [`Section::Files`].
+    /// This and the next four are in [`Section::Files`].
+    Description,
     Frontmatter,
     Source,
     Instructions,

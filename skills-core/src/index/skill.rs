@@ -87,7 +87,7 @@ impl<'a> Skill<'a> {
 
     /// What the skill does.
     pub fn description(self) -> &'a str {
-        text(self.content(Slot::Description))
+        self.file_text(Slot::Description)
     }
 
     /// When the skill applies, if its file says so apart from the description.

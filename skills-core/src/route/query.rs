@@ -212,20 +212,19 @@ impl Query {
         if triggers.is_empty() {
             return;
         }
-        let whole_words = self
+        let mut rest = self
             .tokens
             .iter()
             .zip(0..)
             .filter(|(token, _)| !token.is_part);
-        let mut rest = whole_words.map(|(token, at)| (token.entry.term.key(), at));
-        while let Some((first_word, start)) = rest.next() {
-            let mut lengths = triggers.lengths(first_word);
+        while let Some((first, start)) = rest.next() {
+            let mut lengths = triggers.lengths(first.entry.term.key());
             let mut key = phrase::START;
-            for (word, at) in [(first_word, start)].into_iter().chain(rest.clone()) {
+            for (token, at) in [(first, start)].into_iter().chain(rest.clone()) {
                 if lengths == 0 {
                     break;
                 }
-                key = phrase::extend(key, word);
+                key = phrase::extend(key, token.entry.term, token.link);
                 if lengths & 1 != 0
                     && let Some(values) = triggers.get(key)
                     && self.seen.insert(key)

@@ -122,19 +122,17 @@ impl Entry {
     }
 }
 
-/// Looks up words, and remembers the last few thousand. A library's jargon recurs, and is slow to
+/// Looks up words, and remembers up to `RECENT` of them. A library's jargon recurs, and is slow to
 /// stem and split.
 #[derive(Default)]
-pub(crate) struct Lexicon {
+pub(crate) struct Lexicon<const RECENT: usize = 8192> {
     recent: Vec<Option<(u64, Entry)>>,
 }
 
-impl Lexicon {
-    const RECENT: usize = 8192;
-
+impl<const RECENT: usize> Lexicon<RECENT> {
     #[inline(always)]
     pub(crate) fn entry(&mut self, word: Word<'_>) -> Entry {
-        match self.recent.get(word.hash as usize % Self::RECENT) {
+        match self.recent.get(word.hash as usize % RECENT) {
             Some(&Some((hash, entry))) if hash == word.hash => entry,
             _ => self.remember(word),
         }
@@ -142,8 +140,8 @@ impl Lexicon {
 
     fn remember(&mut self, word: Word<'_>) -> Entry {
         let entry = Entry::of(word);
-        self.recent.resize(Self::RECENT, None);
-        self.recent[word.hash as usize % Self::RECENT] = Some((word.hash, entry));
+        self.recent.resize(RECENT, None);
+        self.recent[word.hash as usize % RECENT] = Some((word.hash, entry));
         entry
     }
 }

@@ -5,8 +5,8 @@
 
 use super::dictionary::Row;
 use super::lexicon::Entry;
-use super::term::{EVERYDAY, TOPICAL};
-use super::words;
+use super::term::{EVERYDAY, TOPICAL, Term};
+use super::words::{self, Link};
 use crate::hash;
 
 /// Only this many words of a trigger count: one for each bit of a mask.
@@ -17,17 +17,23 @@ pub(crate) const LONGEST: usize = 32;
 pub(crate) struct Phrase {
     pub(crate) first_word: u64,
     pub(crate) words: usize,
-    pub(crate) key: u64,
+    /// With its own sentence ends, as in "React vs. Vue", and with none.
+    pub(crate) keys: [u64; 2],
 }
 
 impl Phrase {
     /// `None` for a single everyday word, which is too weak a sign to select a skill.
     pub(crate) fn of(trigger: &str) -> Option<Self> {
-        let (mut terms, mut is_english) = (Vec::new(), false);
+        let (mut terms, mut is_english, mut keys) = (Vec::new(), false, [START; 2]);
         words::split(trigger, |word| {
             if !word.is_part && terms.len() < LONGEST {
                 is_english = Row::english(word.hash).is_some();
-                terms.push(Entry::term_of(word));
+                let term = Entry::term_of(word);
+                keys = [
+                    extend(keys[0], term, word.link),
+                    extend(keys[1], term, Link::Next),
+                ];
+                terms.push(term);
             }
         });
         let first = terms.first()?;
@@ -36,9 +42,7 @@ impl Phrase {
         (terms.len() > 1 || first.specificity() >= least).then(|| Self {
             first_word: first.key(),
             words: terms.len(),
-            key: terms
-                .iter()
-                .fold(START, |key, term| extend(key, term.key())),
+            keys,
         })
     }
 }
@@ -46,8 +50,10 @@ impl Phrase {
 /// The key of a phrase before its first word.
 pub(crate) const START: u64 = 1;
 
-/// The key of a phrase that is one word longer.
+/// The key of a phrase that is one word longer. The end of a sentence changes it, so that "Thanks
+/// for the review. Code follows" does not have the trigger "review code".
 #[inline]
-pub(crate) fn extend(key: u64, word: u64) -> u64 {
-    hash::pair(key, word)
+pub(crate) fn extend(key: u64, word: Term, link: Link) -> u64 {
+    let is_broken = link == Link::Sentence && key != START;
+    hash::pair(key, word.key() ^ u64::from(is_broken))
 }

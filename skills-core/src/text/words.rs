@@ -8,7 +8,9 @@ use crate::hash;
 /// How a word stands to the one before it.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Link {
-    /// It starts a line or a clause.
+    /// It follows the end of a sentence.
+    Sentence,
+    /// It starts the text, a line or a clause.
     First,
     /// It follows directly, so the two form a pair.
     Next,
@@ -50,11 +52,13 @@ impl<'a> Word<'a> {
 
 const SPACE: u8 = 0;
 const BREAK: u8 = 1;
-const WIDE: u8 = 2;
+/// Ends a sentence, if a space follows.
+const STOP: u8 = 2;
+const WIDE: u8 = 3;
 /// A small letter or a digit.
-const LOWER: u8 = 3;
+const LOWER: u8 = 4;
 /// The only class with this bit.
-const UPPER: u8 = 4;
+const UPPER: u8 = 8;
 
 static CLASS: [u8; 256] = {
     let mut classes = [SPACE; 256];
@@ -63,7 +67,8 @@ static CLASS: [u8; 256] = {
         classes[byte] = match byte as u8 {
             b'a'..=b'z' | b'0'..=b'9' => LOWER,
             b'A'..=b'Z' => UPPER,
-            b'\n' | b',' | b';' | b'?' | b'!' | b'|' => BREAK,
+            b'\n' | b',' | b';' | b'|' => BREAK,
+            b'.' | b'?' | b'!' => STOP,
             0x80.. => WIDE,
             _ => SPACE,
         };
@@ -80,10 +85,12 @@ pub(crate) fn split(text: &str, mut each: impl FnMut(Word<'_>)) {
     while at < bytes.len() {
         let class = CLASS[bytes[at] as usize];
         if class < WIDE {
-            if class == BREAK {
+            at += 1;
+            if class == STOP && at < bytes.len() && bytes[at] <= b' ' {
+                link = Link::Sentence;
+            } else if class == BREAK && link != Link::Sentence {
                 link = Link::First;
             }
-            at += 1;
             continue;
         }
         // One pass hashes the word and notes whether it has a capital.

@@ -148,22 +148,41 @@ fn one_word_finds_its_skill_in_a_library_of_any_size() {
 #[test]
 fn a_trigger_selects_word_for_word_unless_it_is_one_everyday_word() {
     let mut skills = team();
-    let triggers = ["what is up", "help", "kubectl", "GitHub run", "上線"]
-        .map(String::from)
-        .into();
+    let triggers = [
+        "what is up",
+        "help",
+        "kubectl",
+        "GitHub run",
+        "上線",
+        "us vs. them",
+    ]
+    .map(String::from)
+    .into();
     skills.push(Definition {
         triggers,
         ..skill("status", "Report on running systems.")
     });
     let index = compile(&skills);
     let busy = "Review the pull request, tune the slow Postgres query, translate the invoice, and";
-    for trigger in ["WHAT IS UP?", "kubectl", "github run", "準備上線了"] {
+    for trigger in [
+        "WHAT IS UP?",
+        "kubectl",
+        "github run",
+        "準備上線了",
+        "what is\nup",
+        "us vs. them",
+        "us vs them",
+    ] {
         assert!(
             select(&index, &format!("{busy} {trigger}")).contains(&"status".into()),
             "{trigger}"
         );
     }
-    for message in ["help my aunt plant tomatoes", "up is what it went"] {
+    for message in [
+        "help my aunt plant tomatoes",
+        "up is what it went",
+        "so that is what. Is up north cold?",
+    ] {
         let decision = index.view(None).route(message, &Routing::default());
         assert!(!decision.ranked()[0].triggered, "{message}");
     }

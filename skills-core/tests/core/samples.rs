@@ -14,8 +14,8 @@ fn samples(lines: &[(&str, &[&str])]) -> Vec<Sample> {
 }
 
 fn taught(lines: &[(&str, &[&str])]) -> Index {
-    let compiled =
-        Compiler::default().compile_with_samples(&Vec::from_iter(&shop()), &samples(lines));
+    let compiled = Compiler::default()
+        .compile_with_samples(&Vec::from_iter(&shop()), &Vec::from_iter(&samples(lines)));
     compiled.unwrap()
 }
 
@@ -79,7 +79,9 @@ fn a_compiler_notices_changed_samples() {
     let (mut compiler, skills) = (Compiler::default(), shop());
     let skills = Vec::from_iter(&skills);
     let first = samples(&[("a broken zipper", &["refunds"])]);
-    compiler.compile_with_samples(&skills, &first).unwrap();
+    compiler
+        .compile_with_samples(&skills, &Vec::from_iter(&first))
+        .unwrap();
     assert_eq!(
         compiler.compile(&skills).unwrap().as_bytes(),
         compile(&shop()).as_bytes()
