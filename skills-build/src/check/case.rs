@@ -118,20 +118,29 @@ impl Case {
     fn parse(text: &str, line: usize) -> Result<Self, String> {
         let value: Value = serde_json::from_str(text)
             .map_err(|error| format!("it is not JSON from column {}", error.column()))?;
-        let object = value.as_object().ok_or("it is not an object")?;
-        let query = object.get("query").ok_or("it has no `query`")?;
-        let is_unknown = |key: &&String| !KEYS.iter().chain(&IGNORED_KEYS).any(|it| it == key);
+        let Value::Object(mut object) = value else {
+            return Err("it is not an object".to_owned());
+        };
+        let Value::String(query) = object.remove("query").ok_or("it has no `query`")? else {
+            return Err("`query` is not a string".to_owned());
+        };
+        let has_expect = object.contains_key("expect");
+        let is_unknown = |key: &String| !KEYS.iter().chain(&IGNORED_KEYS).any(|it| it == key);
         let mut case = Self {
-            query: query.as_str().ok_or("`query` is not a string")?.to_owned(),
-            earlier: strings(object, "earlier")?,
-            expect: strings(object, "expect")?,
-            require: strings(object, "require")?,
-            forbid: strings(object, "forbid")?,
-            unknown_keys: object.keys().filter(is_unknown).cloned().collect(),
+            query,
+            earlier: take_strings(&mut object, "earlier")?,
+            expect: take_strings(&mut object, "expect")?,
+            require: take_strings(&mut object, "require")?,
+            forbid: take_strings(&mut object, "forbid")?,
+            unknown_keys: object
+                .into_iter()
+                .map(|(key, _)| key)
+                .filter(is_unknown)
+                .collect(),
             line,
         };
         let wants_none = case.wanted().count() == 0;
-        match (object.contains_key("expect"), wants_none) {
+        match (has_expect, wants_none) {
             (false, true) if case.forbid.is_empty() => return Err("it has no `expect`".to_owned()),
             // An empty `expect` forbids every skill.
             (true, true) => case.forbid.clear(),
@@ -141,15 +150,11 @@ impl Case {
     }
 }
 
-fn strings(object: &Map<String, Value>, key: &str) -> Result<Vec<String>, String> {
-    let Some(value) = object.get(key) else {
-        return Ok(Vec::new());
-    };
-    let items = value
-        .as_array()
-        .ok_or_else(|| format!("`{key}` is not a list"))?;
-    let texts = items.iter().map(|item| item.as_str().map(str::to_owned));
-    Option::from_iter(texts).ok_or_else(|| format!("`{key}` holds something other than strings"))
+fn take_strings(object: &mut Map<String, Value>, key: &str) -> Result<Vec<String>, String> {
+    let list = object
+        .remove(key)
+        .map_or(Ok(Vec::new()), serde_json::from_value);
+    list.map_err(|_| format!("`{key}` is not a list of strings"))
 }
 
 /// The valid lines. Each other line gets an error, and each unknown key one warning.

@@ -1,7 +1,7 @@
 //! Reads skills on several threads.
 
 use std::num::NonZero;
-use std::sync::{Mutex, mpsc};
+use std::sync::{LazyLock, Mutex, mpsc};
 use std::thread;
 
 /// Starting a thread pays from about this much text.
@@ -9,6 +9,9 @@ const BYTES_PER_THREAD: u64 = 64 << 10;
 /// What an item costs apart from its text, in the same unit.
 const BYTES_PER_ITEM: u64 = 4 << 10;
 const MAX_THREADS: usize = 8;
+/// Asking reads several files.
+static CORES: LazyLock<usize> =
+    LazyLock::new(|| thread::available_parallelism().map_or(1, NonZero::get));
 
 /// The results of `work` on items that have so many `bytes` in all, in any order. If no thread can
 /// be started, the caller's does it all.
@@ -18,10 +21,7 @@ pub(crate) fn map<T: Send, R: Send>(
     work: impl Fn(T) -> R + Sync,
 ) -> Vec<R> {
     let helpers = (bytes + items.len() as u64 * BYTES_PER_ITEM) / BYTES_PER_THREAD;
-    let threads = match items.len().min(helpers as usize + 1) {
-        0 | 1 => 1,
-        wanted => wanted.min(thread::available_parallelism().map_or(1, NonZero::get)),
-    };
+    let threads = items.len().min(helpers as usize + 1).min(*CORES);
     let queue = Mutex::new(items.into_iter());
     let (sender, results) = mpsc::channel();
     let drain = || {

@@ -1,5 +1,6 @@
 //! One root's skills, as they were last read and as they are served.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 use std::mem::take;
 use std::path::Path;
@@ -259,6 +260,8 @@ impl RootState {
         let read = |(found, old): (_, Option<ParsedSkill>)| {
             ParsedSkill::read(&self.root, found, strict, old.as_ref(), None)
         };
+        // The largest go first, so that the threads finish together.
+        changed.sort_by_cached_key(|(found, _)| Reverse(found.bytes()));
         let bytes = changed.iter().map(|(found, _)| found.bytes()).sum();
         for mut parsed in parallel::map(changed, bytes, read) {
             let files = parsed.found.supporting.iter().chain([&parsed.found.file]);

@@ -161,7 +161,10 @@ impl Analyser {
                 self.term_of(word)
             };
             let key = term.key();
-            self.count(field, key);
+            // A message's stop words are looked up only in pairs.
+            if is_summary || !term.is_stop_word() {
+                self.count(field, key);
+            }
             // Pairs such as "the file" would be half of the index, and tell little in a body.
             let pairs = if is_summary || term.specificity() >= TOPICAL {
                 Some(key)

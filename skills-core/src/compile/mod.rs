@@ -17,6 +17,7 @@ pub(crate) mod source;
 mod too_large;
 pub(crate) mod weights;
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::fmt;
 
@@ -99,6 +100,8 @@ impl Compiler {
                 None => changed.push((key, source)),
             }
         }
+        // The largest go first, so that the threads finish together.
+        changed.sort_by_key(|(_, source)| Reverse(source.skill.instructions.len()));
         let analyse =
             |analyser: &mut Analyser, (key, source)| (key, Box::new(analyser.analyse(&source)));
         self.analyses

@@ -2,7 +2,7 @@
 
 use std::num::NonZero;
 use std::panic::resume_unwind;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex, PoisonError};
 use std::thread::{self, Builder};
 
 use crate::Definition;
@@ -12,19 +12,18 @@ const BYTES_PER_THREAD: usize = 64 << 10;
 /// What a skill costs apart from its instructions, in the same unit.
 const BYTES_PER_SKILL: usize = 4 << 10;
 const MOST_THREADS: usize = 8;
+/// Asking reads several files.
+static CORES: LazyLock<usize> =
+    LazyLock::new(|| thread::available_parallelism().map_or(1, NonZero::get));
 
 /// How many threads these skills are worth, the caller's included.
 pub(super) fn threads_for(skills: &[&Definition]) -> usize {
     let bytes = skills
         .iter()
         .map(|it| BYTES_PER_SKILL + it.instructions.len());
-    match bytes.sum::<usize>() / BYTES_PER_THREAD {
-        0 => 1,
-        helpers => {
-            let cores = thread::available_parallelism().map_or(1, NonZero::get);
-            cores.min(helpers + 1).min(MOST_THREADS)
-        }
-    }
+    (bytes.sum::<usize>() / BYTES_PER_THREAD + 1)
+        .min(*CORES)
+        .min(MOST_THREADS)
 }
 
 /// What `work` makes of each part, in any order. Each thread has a state `S` of its own.
