@@ -4,27 +4,17 @@ use std::env;
 
 use proc_macro2::{TokenStream, TokenTree};
 use quote::quote;
-use syn::parse::{Parse, ParseStream};
+use syn::parse::ParseStream;
 use syn::{Result, Token};
 
 use crate::roots::Roots;
 
-pub(crate) struct Call {
-    /// `$crate`, so that the expansion works when the dependency is renamed.
-    runtime: TokenTree,
-    roots: Roots,
-}
+pub(crate) fn expand(input: ParseStream<'_>) -> Result<TokenStream> {
+    // `$crate`, so that the expansion works when the dependency is renamed.
+    let runtime: TokenTree = input.parse()?;
+    input.parse::<Token![,]>()?;
+    let roots: Roots = input.parse()?;
 
-impl Parse for Call {
-    fn parse(input: ParseStream<'_>) -> Result<Self> {
-        let runtime = input.parse()?;
-        input.parse::<Token![,]>()?;
-        let roots = input.parse()?;
-        Ok(Self { runtime, roots })
-    }
-}
-
-pub(crate) fn expand(Call { runtime, roots }: &Call) -> Result<TokenStream> {
     let variable = roots.variable("INDEX")?;
     let index = quote!(::core::include_bytes!(::core::env!(#variable)));
 

@@ -14,10 +14,7 @@ use syn::parse_macro_input;
 #[doc(hidden)]
 #[proc_macro]
 pub fn embedded(input: TokenStream) -> TokenStream {
-    let call = parse_macro_input!(input as handle::Call);
-    handle::expand(&call)
-        .unwrap_or_else(syn::Error::into_compile_error)
-        .into()
+    parse_macro_input!(input with handle::expand).into()
 }
 
 /// The enum gets `ALL`, `as_str`, `AsRef<str>` and `Display`, and derives `Clone`, `Copy`, `Debug`,

@@ -37,6 +37,11 @@ impl<'a> SourceFile<'a> {
         }
     }
 
+    /// In strict mode, no YAML is repaired and each [violation](Self::violation) is an error.
+    pub(crate) fn strict(self, is_strict: bool) -> Self {
+        Self { is_strict, ..self }
+    }
+
     /// Reports an error at `span`.
     pub fn error(&mut self, span: Span, message: impl Into<String>, help: impl AsRef<str>) {
         self.report(Diagnostic::error(self.path, message).with_help(help), span);
@@ -127,7 +132,7 @@ pub fn decode(shown: &Path, bytes: &[u8]) -> Result<String, Diagnostic> {
     }
 }
 
-fn with_line_feeds(text: Cow<'_, str>) -> String {
+pub(crate) fn with_line_feeds(text: Cow<'_, str>) -> String {
     if text.contains('\r') {
         text.replace("\r\n", "\n").replace('\r', "\n")
     } else {

@@ -29,6 +29,11 @@ pub fn closest<'a>(key: &str, known: &[&'a str]) -> Option<&'a str> {
     known.iter().copied().find(is_near)
 }
 
+/// Whether `typed` is `known`, or probably a misspelling of it.
+pub(crate) fn resembles(typed: &str, known: &str) -> bool {
+    typed == known || closest(typed, &[known]).is_some()
+}
+
 /// `key` without its case and separators.
 pub(crate) fn normalize(key: &str) -> String {
     key.to_ascii_lowercase().replace(['-', '_', ' '], "")

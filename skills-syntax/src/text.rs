@@ -42,3 +42,8 @@ pub(crate) fn trim_block(text: &str) -> &str {
 pub fn file_name(path: &str) -> &str {
     path.rsplit_once('/').map_or(path, |(_, name)| name)
 }
+
+/// The folders above `path`, outermost first, without the root.
+pub fn folders_above(path: &str) -> impl DoubleEndedIterator<Item = &str> {
+    path.match_indices('/').map(|(end, _)| &path[..end])
+}

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use skills_syntax::text::folders_above;
 use skills_syntax::{Diagnostic, format_of};
 
 use super::archives::Archives;
@@ -12,7 +13,7 @@ use super::listing::{Entry, Kind};
 use super::options::configures_root;
 use super::{Exclusions, LeftOut, Omission, SkillFiles};
 use crate::files::Location;
-use crate::files::paths::{folders_above, is_within};
+use crate::files::paths::is_within;
 
 /// What is under a root.
 #[derive(Default)]

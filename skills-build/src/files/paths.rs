@@ -12,11 +12,6 @@ pub(crate) fn beside(skill: &str, supporting: &str) -> String {
     [folder_of(skill), supporting].concat()
 }
 
-/// The folders above `path`, outermost first, without the root.
-pub(crate) fn folders_above(path: &str) -> impl DoubleEndedIterator<Item = &str> {
-    path.match_indices('/').map(|(end, _)| &path[..end])
-}
-
 /// Whether `path` is `folder` or is inside it.
 pub(crate) fn is_within(path: &str, folder: &str) -> bool {
     folder.is_empty()

@@ -8,7 +8,7 @@ use http_body_util::{BodyExt, Limited};
 use super::encoding::{self, MAX_BODY_BYTES};
 use super::endpoint::{Endpoint, Platform};
 use super::reasoning;
-use super::request::{self, BoxError, Prepared, Refusal};
+use super::request::{self, BoxError, Refusal};
 use crate::{AsyncInjector, Injection};
 
 /// Whatever sends a request on.
@@ -37,11 +37,7 @@ pub(super) async fn exchange<U: Upstream>(
     mut upstream: U,
 ) -> Result<Response<Answer<U::Body>>, U::Error> {
     let pipeline = injector.pipeline();
-    let prepared = request::prepare(pipeline, endpoint, request).await;
-    let Prepared {
-        mut request,
-        mut receipt,
-    } = match prepared {
+    let (mut request, mut receipt) = match request::prepare(pipeline, endpoint, request).await {
         Ok(prepared) => prepared,
         Err(refusal) => return Ok(refusal.into_response().map(Answer::Whole)),
     };
@@ -87,7 +83,10 @@ async fn read_whole(response: Response<impl Body<Error: Into<BoxError>>>) -> Res
     let (head, body) = response.into_parts();
     match Limited::new(body, MAX_BODY_BYTES).collect().await {
         Ok(body) => Response::from_parts(head, body.to_bytes()),
-        Err(error) => Refusal::NoAnswer(error).into_response(),
+        Err(cause) => {
+            let message = format!("cannot read the provider's error: {cause}");
+            Refusal(StatusCode::BAD_GATEWAY, message).into_response()
+        }
     }
 }
 

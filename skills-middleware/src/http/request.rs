@@ -37,23 +37,17 @@ const STALE_HEADERS: [&str; 6] = [
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct RequestedSkills(pub Vec<String>);
 
-pub(super) struct Prepared {
-    /// With the `Injection` in its extensions, if its body could be read.
-    pub(super) request: Request<Bytes>,
-    pub(super) receipt: Option<Receipt>,
-}
-
-/// Reads a request's body and injects into it.
+/// Reads a request's body and injects into it. If the body could be read, the request then has the
+/// `Injection` in its extensions.
 pub(super) async fn prepare(
     pipeline: Pipeline<'_>,
     endpoint: Endpoint,
     request: Request<impl Body<Error: Into<BoxError>>>,
-) -> Result<Prepared, Refusal> {
+) -> Result<(Request<Bytes>, Option<Receipt>), Refusal> {
     let (head, body) = request.into_parts();
     let mut request = Request::from_parts(head, read(body).await?);
-    let receipt = inject(pipeline, endpoint, &mut request).await;
-    let receipt = receipt.map_err(|BodyTooLarge| Refusal::TooLarge)?;
-    Ok(Prepared { request, receipt })
+    let receipt = inject(pipeline, endpoint, &mut request).await?;
+    Ok((request, receipt))
 }
 
 async fn read(body: impl Body<Error: Into<BoxError>>) -> Result<Bytes, Refusal> {
@@ -62,12 +56,15 @@ async fn read(body: impl Body<Error: Into<BoxError>>) -> Result<Bytes, Refusal> 
         match Limited::new(&mut body, MAX_BODY_BYTES).collect().await {
             Ok(body) => return Ok(body.to_bytes()),
             Err(error) if error.is::<LengthLimitError>() => {}
-            Err(error) => return Err(Refusal::Interrupted(error)),
+            Err(cause) => {
+                let message = format!("cannot read the request body: {cause}");
+                return Err(Refusal(StatusCode::BAD_REQUEST, message));
+            }
         }
     }
     let mut rest = Limited::new(body, MAX_DISCARDED_BYTES);
     while let Some(Ok(_)) = rest.frame().await {}
-    Err(Refusal::TooLarge)
+    Err(BodyTooLarge.into())
 }
 
 pub(super) async fn inject(
@@ -142,26 +139,18 @@ impl Display for BodyTooLarge {
 impl std::error::Error for BodyTooLarge {}
 
 /// Why a request, or the answer to it, cannot be passed on at all.
-pub(super) enum Refusal {
-    TooLarge,
-    Interrupted(BoxError),
-    NoAnswer(BoxError),
+pub(super) struct Refusal(pub(super) StatusCode, pub(super) String);
+
+impl From<BodyTooLarge> for Refusal {
+    fn from(error: BodyTooLarge) -> Self {
+        Self(StatusCode::PAYLOAD_TOO_LARGE, error.to_string())
+    }
 }
 
 impl Refusal {
     /// An error in the shape that OpenAI's and Anthropic's clients both show to their users.
     pub(super) fn into_response(self) -> Response<Bytes> {
-        let (status, message) = match self {
-            Self::TooLarge => (StatusCode::PAYLOAD_TOO_LARGE, BodyTooLarge.to_string()),
-            Self::Interrupted(cause) => (
-                StatusCode::BAD_REQUEST,
-                format!("cannot read the request body: {cause}"),
-            ),
-            Self::NoAnswer(cause) => (
-                StatusCode::BAD_GATEWAY,
-                format!("cannot read the provider's error: {cause}"),
-            ),
-        };
+        let Self(status, message) = self;
         tracing::warn!("refused: {message}");
         let error = serde_json::json!({ "type": "invalid_request_error", "message": message });
         let mut response = Response::new(serde_json::json!({ "error": error }).to_string());

@@ -19,8 +19,6 @@ pub(super) trait Json: Sized {
 
     fn array(&self) -> Option<&[Self]>;
 
-    fn array_mut(&mut self) -> Option<&mut [Self]>;
-
     /// The text of a string.
     fn text(&self) -> Option<Cow<'_, str>>;
 
@@ -51,10 +49,5 @@ pub(super) trait Json: Sized {
         self.array().unwrap_or(slice::from_ref(self))
     }
 
-    fn items_mut(&mut self) -> &mut [Self] {
-        match self.array() {
-            Some(_) => self.array_mut().unwrap_or_default(),
-            None => slice::from_mut(self),
-        }
-    }
+    fn items_mut(&mut self) -> &mut [Self];
 }

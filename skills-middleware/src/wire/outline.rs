@@ -276,19 +276,13 @@ fn skip(parser: &mut Jiter<'_>, kind: Peek) -> Result<(), JiterError> {
 
 impl Json for Outline<'_, '_> {
     fn field(&self, key: &str) -> Option<&Self> {
-        let Self::Object(fields) = self else {
-            return None;
-        };
-        let value = fields.iter().find(|f| f.0 == key).map(|f| &f.1);
-        value.filter(|value| !matches!(value, Self::True | Self::Other))
+        let (_, value) = self.fields().find(|(name, _)| *name == key)?;
+        (!matches!(value, Self::True | Self::Other)).then_some(value)
     }
 
     fn field_mut(&mut self, key: &str) -> Option<&mut Self> {
-        let Self::Object(fields) = self else {
-            return None;
-        };
-        let value = fields.iter_mut().find(|f| f.0 == key).map(|f| &mut f.1);
-        value.filter(|value| !matches!(value, Self::True | Self::Other))
+        let (_, value) = self.fields_mut().find(|(name, _)| *name == key)?;
+        (!matches!(value, Self::True | Self::Other)).then_some(value)
     }
 
     fn fields(&self) -> impl Iterator<Item = (&str, &Self)> {
@@ -319,10 +313,10 @@ impl Json for Outline<'_, '_> {
         }
     }
 
-    fn array_mut(&mut self) -> Option<&mut [Self]> {
+    fn items_mut(&mut self) -> &mut [Self] {
         match self {
-            Self::Array(items) => Some(items),
-            _ => None,
+            Self::Array(items) => items,
+            single => std::slice::from_mut(single),
         }
     }
 

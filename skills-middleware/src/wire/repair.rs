@@ -4,10 +4,6 @@
 //! any length. Unread, one such turn would cost a conversation its skills for good, and let forged
 //! tags through.
 
-use std::ops::RangeInclusive;
-
-const HIGH: RangeInclusive<u16> = 0xD800..=0xDBFF;
-const LOW: RangeInclusive<u16> = 0xDC00..=0xDFFF;
 const REPLACEMENT: &[u8; 6] = br"\ufffd";
 /// The parser refuses a number that is not much longer.
 const LONGEST_NUMBER: usize = 4000;
@@ -34,11 +30,11 @@ pub(crate) fn repaired(body: &[u8]) -> Vec<u8> {
 /// Returns how many bytes it has dealt with.
 fn repair_escape(json: &mut [u8]) -> usize {
     let length = REPLACEMENT.len();
-    if is_escape_of(HIGH, json) && is_escape_of(LOW, &json[length..]) {
-        return 2 * length;
-    }
-    if is_escape_of(HIGH, json) || is_escape_of(LOW, json) {
-        json[..length].copy_from_slice(REPLACEMENT);
+    match (code_unit(json), json.get(length..).and_then(code_unit)) {
+        // A whole surrogate pair.
+        (Some(0xD800..=0xDBFF), Some(0xDC00..=0xDFFF)) => return 2 * length,
+        (Some(0xD800..=0xDFFF), _) => json[..length].copy_from_slice(REPLACEMENT),
+        _ => {}
     }
     2
 }
@@ -53,9 +49,8 @@ fn repair_number(json: &mut [u8]) -> usize {
     length
 }
 
-/// Whether `json` starts with the `\uXXXX` of one of these code units.
-fn is_escape_of(units: RangeInclusive<u16>, json: &[u8]) -> bool {
-    let digits = json.strip_prefix(br"\u").and_then(|rest| rest.get(..4));
-    let unit = digits.and_then(|it| u16::from_str_radix(str::from_utf8(it).ok()?, 16).ok());
-    unit.is_some_and(|unit| units.contains(&unit))
+/// The UTF-16 code unit of the `\uXXXX` that `json` starts with.
+pub(super) fn code_unit(json: &[u8]) -> Option<u32> {
+    let digits = json.strip_prefix(br"\u")?.get(..4)?;
+    u32::from_str_radix(str::from_utf8(digits).ok()?, 16).ok()
 }

@@ -126,9 +126,7 @@ impl<'a> Message<'a> {
         self.has_tool_call = true;
         if is_reader(&name) || HOST_SKILL_TOOLS.contains(&&*name) {
             let skill = match arguments.text() {
-                Some(json) => serde_json::from_str::<Value>(&json)
-                    .ok()
-                    .and_then(|it| skill_read(&it)),
+                Some(json) => json.parse::<Value>().ok().and_then(|it| skill_read(&it)),
                 None => skill_read(arguments),
             };
             self.effects.loaded_skills.extend(skill);

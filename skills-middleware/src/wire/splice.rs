@@ -1,6 +1,7 @@
 //! Makes edits to the strings of a body, and leaves every other byte as it came.
 
 use super::outline::Literal;
+use super::repair::code_unit;
 use crate::inject::{Edit, Piece};
 
 /// Each edit's part is a position in `literals`, whose places count from `offset` in `body`.
@@ -78,9 +79,7 @@ impl<'a> Cursor<'a> {
 
 /// The length of the escape that `source` starts with, and that of its character in UTF-8.
 fn escape_lengths(source: &[u8]) -> (usize, usize) {
-    let digits = source.strip_prefix(br"\u").and_then(|rest| rest.get(..4));
-    let unit = digits.and_then(|it| u32::from_str_radix(str::from_utf8(it).ok()?, 16).ok());
-    match unit.map(char::from_u32) {
+    match code_unit(source).map(char::from_u32) {
         None => (2, 1),
         Some(Some(character)) => (6, character.len_utf8()),
         // The first half of a surrogate pair.

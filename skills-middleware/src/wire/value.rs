@@ -88,8 +88,11 @@ impl Json for Value {
         Some(self.as_array()?)
     }
 
-    fn array_mut(&mut self) -> Option<&mut [Self]> {
-        Some(self.as_array_mut()?)
+    fn items_mut(&mut self) -> &mut [Self] {
+        match self {
+            Self::Array(items) => items,
+            single => std::slice::from_mut(single),
+        }
     }
 
     fn text(&self) -> Option<Cow<'_, str>> {

@@ -9,7 +9,7 @@ use crate::Diagnostic;
 use crate::parse::keys::flag;
 use crate::source::SourceFile;
 use crate::suggest::suggest_key;
-use crate::yaml::{self, Mapping, Node, Value};
+use crate::yaml::{self, Mapping, Node};
 
 /// The name of the file, at the top of a root.
 pub const FILE_NAME: &str = "skills.yaml";
@@ -64,7 +64,7 @@ impl Glob {
 impl Options {
     /// Parses the `text` of the file that diagnostics call `shown`.
     pub fn parse(shown: &Path, text: &str) -> Result<Self, Vec<Diagnostic>> {
-        let mut source = SourceFile::new(shown, text);
+        let mut source = SourceFile::new(shown, text).strict(true);
         let options =
             yaml::parse(&mut source, 0..text.len()).map(|mapping| Self::new(&mut source, &mapping));
         options
@@ -101,18 +101,12 @@ impl Options {
 }
 
 /// The items of a list, or its one value.
-fn nodes<'a>(mapping: &'a Mapping, key: &str) -> Vec<&'a Node> {
-    match mapping.get(key).map(|entry| &entry.node) {
-        Some(Node {
-            value: Value::List(items),
-            ..
-        }) => items.iter().collect(),
-        single => Vec::from_iter(single),
-    }
+fn nodes<'a>(mapping: &'a Mapping, key: &str) -> &'a [Node] {
+    mapping.get(key).map_or(&[], |entry| entry.node.items())
 }
 
 fn globs(source: &mut SourceFile<'_>, mapping: &Mapping, key: &str) -> Vec<Glob> {
-    let nodes = nodes(mapping, key).into_iter();
+    let nodes = nodes(mapping, key).iter();
     nodes.filter_map(|node| glob(source, node)).collect()
 }
 

@@ -1,6 +1,6 @@
 //! Globs with the meaning that they have in a `.gitignore`.
 
-use crate::text::file_name;
+use crate::text::{file_name, folders_above};
 
 /// Matches a name at any depth, or, if it holds a `/`, a path from where it was written.
 #[derive(Clone, Debug)]
@@ -29,8 +29,7 @@ impl Pattern {
 
     /// Whether it matches the file `path` or one of the folders that hold it.
     pub fn covers(&self, path: &str) -> bool {
-        let mut folders = path.match_indices('/').map(|(end, _)| &path[..end]);
-        self.matches(path, false) || folders.any(|folder| self.matches(folder, true))
+        self.matches(path, false) || folders_above(path).any(|folder| self.matches(folder, true))
     }
 
     fn subject<'a>(&self, path: &'a str) -> &'a str {
@@ -43,12 +42,8 @@ impl Pattern {
 
     /// The components of the glob that match the last name of `path` and are not just `*` or `**`.
     pub fn explicit_components<'a>(&'a self, path: &'a str) -> impl Iterator<Item = &'a str> {
-        let ends = self
-            .glob
-            .match_indices('/')
-            .map(|(end, _)| end)
-            .chain([self.glob.len()]);
-        ends.map(|end| &self.glob[..end])
+        folders_above(&self.glob)
+            .chain([&*self.glob])
             .filter(|start| !file_name(start).trim_matches('*').is_empty())
             .filter(move |start| fast_glob::glob_match(start, self.subject(path)))
             .map(file_name)

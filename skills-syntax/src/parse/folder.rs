@@ -32,22 +32,13 @@ pub(super) fn parse(
         .unwrap_or_else(|| input.folder.to_owned());
     let name = name::identifier(&written_name);
     if name.is_empty() {
-        let span = mapping
-            .get("name")
-            .map_or(0..0, |entry| entry.node.span.clone());
         source.error(
-            span,
+            mapping.span("name").unwrap_or_default(),
             format!("the name `{written_name}` has no letter or digit"),
             "give the skill a name, such as `name: meeting-minutes`",
         );
     }
-    let optional = |key| {
-        mapping
-            .get(key)
-            .and_then(|entry| entry.node.as_str())
-            .map(str::trim)
-            .filter(|text| !text.is_empty())
-    };
+    let optional = |key| mapping.text(key).map(str::trim).filter(|it| !it.is_empty());
     let metadata = mapping.nested("metadata");
     Definition {
         name,
@@ -63,7 +54,7 @@ pub(super) fn parse(
             .or_else(|| keys::list(metadata?, "triggers"))
             .unwrap_or_default(),
         version: optional("version")
-            .or_else(|| metadata?.get("version")?.node.as_str())
+            .or_else(|| metadata?.text("version"))
             .unwrap_or_default()
             .to_owned(),
         folder: input.folder.to_owned(),
@@ -96,17 +87,13 @@ fn fallback(skill: &mut SourceFile<'_>, input: &Input<'_>, frontmatter: &Mapping
     let path = skill.path.with_file_name("skill.json");
     let (fallback, mut diagnostics) = match source::decode(&path, bytes) {
         Ok(text) => {
-            let mut json = SourceFile::new(&path, &text);
+            let mut json = SourceFile::new(&path, &text).strict(true);
             (read_json(&mut json), json.diagnostics)
         }
         Err(diagnostic) => (None, vec![diagnostic]),
     };
     // Other tools keep files of this name too, and a skill with a name and a description does not need it.
-    if frontmatter
-        .get("name")
-        .and(frontmatter.get("description"))
-        .is_some()
-    {
+    if frontmatter.get("name").is_some() && frontmatter.get("description").is_some() {
         diagnostics.iter_mut().for_each(crate::Diagnostic::allow);
     }
     skill.diagnostics.append(&mut diagnostics);
@@ -114,7 +101,7 @@ fn fallback(skill: &mut SourceFile<'_>, input: &Input<'_>, frontmatter: &Mapping
 }
 
 fn read_json(json: &mut SourceFile<'_>) -> Option<Fallback> {
-    if let Err(error) = serde_json::from_str::<serde_json::Value>(json.text) {
+    if let Err(error) = json.text.parse::<serde_json::Value>() {
         let line = lines(json.text).nth(error.line().saturating_sub(1));
         let at = line.map_or(json.text.len(), |(start, _)| {
             start + error.column().saturating_sub(1)

@@ -59,11 +59,7 @@ pub(crate) fn split(source: &mut SourceFile<'_>) -> Option<Layout> {
 
 /// The first few lines, up to any code fence: keys inside a fence are an example.
 fn top_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let is_fence = |line: &str| {
-        ["```", "~~~"]
-            .iter()
-            .any(|marks| line.trim_start().starts_with(marks))
-    };
+    let is_fence = |line: &str| matches!(line.trim_start().get(..3), Some("```" | "~~~"));
     lines(text)
         .take(NEAR_THE_TOP)
         .take_while(move |(_, line)| !is_fence(line))
@@ -90,33 +86,24 @@ fn is_main_key(line: &str) -> bool {
 /// Treats the whole file as the body, unless it starts with keys that were meant as frontmatter.
 fn without_frontmatter(source: &mut SourceFile<'_>, top: usize) -> Option<Layout> {
     let text = &source.text[top..];
-    if "--".starts_with(text.trim()) {
-        let help = "write the skill's frontmatter and instructions";
-        source.error(source.line_at(top), "the file is cut short", help);
-        return None;
-    }
     let is_wrapped =
         text.starts_with("```") && lines(text).nth(1).is_some_and(|(_, line)| is_dashes(line));
-    if is_wrapped {
-        source.error(
-            source.line_at(top),
-            "the frontmatter is inside a code fence",
-            "remove the fence around the file",
-        );
-        return None;
-    }
-    if let Some((at, _)) = top_lines(text).find(|(_, line)| is_main_key(line)) {
+    let (at, message, help) = if "--".starts_with(text.trim()) {
+        let help = "write the skill's frontmatter and instructions";
+        (0, "the file is cut short", help)
+    } else if is_wrapped {
+        let help = "remove the fence around the file";
+        (0, "the frontmatter is inside a code fence", help)
+    } else if let Some((at, _)) = top_lines(text).find(|(_, line)| is_main_key(line)) {
         let help = "write the keys as YAML, between two lines that hold only `---`";
-        source.error(
-            source.line_at(top + at),
-            "this key is outside any frontmatter",
-            help,
-        );
-        return None;
-    }
-    Some(Layout {
-        preamble: 0..0,
-        yaml: None,
-        body: 0..source.text.len(),
-    })
+        (at, "this key is outside any frontmatter", help)
+    } else {
+        return Some(Layout {
+            preamble: 0..0,
+            yaml: None,
+            body: 0..source.text.len(),
+        });
+    };
+    source.error(source.line_at(top + at), message, help);
+    None
 }

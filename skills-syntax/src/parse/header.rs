@@ -52,14 +52,11 @@ struct Header<'a, 'b> {
 
 impl Header<'_, '_> {
     fn span(&self, key: &str) -> Span {
-        self.mapping
-            .get(key)
-            .map_or_else(|| self.source.line_at(0), |entry| entry.node.span.clone())
+        self.mapping.span(key).unwrap_or(self.source.line_at(0))
     }
 
     fn limit(&mut self, key: &str, what: &str, text: &str, limit: usize) {
-        let span = self.span(key);
-        check_length(self.source, span, what, text, limit);
+        check_length(self.source, self.span(key), what, text, limit);
     }
 
     fn violation(&mut self, key: &str, message: String, help: &str) {

@@ -30,29 +30,27 @@ fn blocks(text: &str) -> impl Iterator<Item = (Tag<'_>, Span)> {
     })
 }
 
-pub(super) fn headings(text: &str) -> Vec<Heading> {
+/// The headings in the part `body` of a file's `text`, placed in the whole text.
+pub(crate) fn headings(text: &str, body: Span) -> Vec<Heading> {
     // To Markdown, a heading right below `</example>` is part of the HTML; to its author it is not.
-    let without_html = without_tags(text);
+    // So tags, but not comments, become plain text of the same length.
+    let without_html = text[body.clone()].replace('<', "_").replace("_!--", "<!--");
     let heading = |(tag, span): (Tag<'_>, Span)| {
         let Tag::Heading { level, .. } = tag else {
             return None;
         };
-        let line = text[span.clone()].trim_end();
+        let start = body.start + span.start;
+        let line = text[start..body.start + span.end].trim_end();
         let title = line
             .strip_prefix('#')?
             .trim_matches(['#', '*', ':', ' ', '\t']);
         Some(Heading {
-            span: span.start..span.start + line.len(),
+            span: start..start + line.len(),
             level: level as usize,
             title: title.to_owned(),
         })
     };
     blocks(&without_html).filter_map(heading).collect()
-}
-
-/// Turns HTML tags, but not comments, into plain text of the same length.
-fn without_tags(text: &str) -> String {
-    text.replace('<', "_").replace("_!--", "<!--")
 }
 
 /// The first run of prose, past any headings, comments, badges, tables and code.

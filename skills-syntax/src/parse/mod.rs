@@ -7,7 +7,7 @@ mod hidden;
 mod input;
 pub(crate) mod keys;
 mod links;
-mod markdown;
+pub(crate) mod markdown;
 mod openai_yaml;
 mod recognise;
 pub(crate) mod sections;

@@ -19,7 +19,7 @@ pub(super) fn is_explicit_only(skill: &mut SourceFile<'_>, input: &Input<'_>) ->
         return false;
     }
     let path = skill.path.with_file_name("agents").join("openai.yaml");
-    let mapping = yaml::parse_lenient(&mut SourceFile::new(&path, &text), 0..text.len());
+    let mapping = yaml::parse(&mut SourceFile::new(&path, &text), 0..text.len());
     let allows = mapping.and_then(|keys| keys.nested("policy")?.get(KEY)?.node.as_bool());
     if allows.is_none() {
         let message =

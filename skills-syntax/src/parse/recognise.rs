@@ -6,7 +6,7 @@ use skills_core::Format;
 
 use super::frontmatter;
 use crate::source::SourceFile;
-use crate::suggest::closest;
+use crate::suggest::resembles;
 use crate::text::unquote;
 
 /// The format of a file with this name, if it is a skill's.
@@ -33,13 +33,9 @@ pub fn declares_a_skill(text: &str) -> bool {
         None => text,
     };
     let keys = header.lines().filter_map(|line| line.split_once(':'));
-    let keys: Vec<_> = keys.map(|(key, _)| unquote(key.trim_end())).collect();
-    let has = |key| {
-        let mut outermost = keys
-            .iter()
-            .filter(|written| written.starts_with(char::is_alphabetic));
-        outermost.any(|written| *written == key || closest(written, &[key]).is_some())
-    };
+    let keys = keys.map(|(key, _)| unquote(key.trim_end()));
+    let outermost = keys.filter(|key| key.starts_with(char::is_alphabetic));
+    let has = |key| outermost.clone().any(|written| resembles(written, key));
     let has_section = || text.to_lowercase().contains("## description");
     has("name") && (has("description") || (has("title") && has_section()))
 }

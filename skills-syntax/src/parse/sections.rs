@@ -6,12 +6,13 @@ use super::frontmatter::Layout;
 use super::markdown::{self, Heading};
 use super::{Input, header, triggers};
 use crate::source::{SourceFile, Span};
-use crate::suggest::closest;
+use crate::suggest::resembles;
 use crate::text::{lines, trim_block};
 use crate::yaml::Mapping;
 
 const TITLES: [&str; 4] = ["Description", "Triggers", "Instructions", "Examples"];
 
+#[derive(Clone)]
 pub(crate) struct Section {
     pub(crate) title: &'static str,
     pub(crate) heading: Span,
@@ -44,40 +45,26 @@ pub(super) fn parse(
 
 pub(crate) fn split(source: &mut SourceFile<'_>, body: Span) -> Vec<Section> {
     let mut sections: Vec<Section> = Vec::new();
-    for Heading {
-        span: heading,
-        level,
-        title: text,
-    } in headings(source.text, &body)
-    {
-        let known = TITLES
-            .into_iter()
-            .find(|title| level == 2 && title.eq_ignore_ascii_case(&text));
-        let Some(title) = known else { continue };
+    for Heading { span, level, title } in markdown::headings(source.text, body.clone()) {
+        let is_named = |known: &&str| level == 2 && known.eq_ignore_ascii_case(&title);
+        let Some(title) = TITLES.into_iter().find(is_named) else {
+            continue;
+        };
         if sections.iter().any(|section| section.title == title) {
             let help = "merge the two, or put this one in a code fence if it is an example";
-            source.violation(heading, format!("`## {title}` appears twice"), help);
+            source.violation(span, format!("`## {title}` appears twice"), help);
             continue;
         }
         if let Some(previous) = sections.last_mut() {
-            previous.content.end = heading.start;
+            previous.content.end = span.start;
         }
         sections.push(Section {
             title,
-            content: heading.end..body.end,
-            heading,
+            content: span.end..body.end,
+            heading: span,
         });
     }
     sections
-}
-
-/// The headings of `body`, placed in the whole `text`.
-pub(crate) fn headings(text: &str, body: &Span) -> Vec<Heading> {
-    let mut headings = markdown::headings(&text[body.clone()]);
-    for Heading { span, .. } in &mut headings {
-        *span = body.start + span.start..body.start + span.end;
-    }
-    headings
 }
 
 struct Body<'a, 'b> {
@@ -87,13 +74,8 @@ struct Body<'a, 'b> {
 }
 
 impl<'b> Body<'_, 'b> {
-    /// The heading and the content of a section.
-    fn find(&self, title: &str) -> Option<(Span, Span)> {
-        let section = self
-            .sections
-            .iter()
-            .find(|section| section.title == title)?;
-        Some((section.heading.clone(), section.content.clone()))
+    fn find(&self, title: &str) -> Option<Section> {
+        self.sections.iter().find(|it| it.title == title).cloned()
     }
 
     /// Warns of prose above the first section, which nothing would ever read.
@@ -117,11 +99,12 @@ impl<'b> Body<'_, 'b> {
     }
 
     fn optional(&mut self, title: &str, limit: usize) -> &'b str {
-        let Some((heading, content)) = self.find(title) else {
+        let Some(section) = self.find(title) else {
             return "";
         };
-        let text = trim_block(&self.source.text[content]);
-        header::check_length(self.source, heading, &format!("`## {title}`"), text, limit);
+        let text = trim_block(&self.source.text[section.content]);
+        let what = format!("`## {title}`");
+        header::check_length(self.source, section.heading, &what, text, limit);
         text
     }
 
@@ -134,7 +117,7 @@ impl<'b> Body<'_, 'b> {
     }
 
     fn report_missing(&mut self, title: &str) {
-        if let Some((heading, _)) = self.find(title) {
+        if let Some(Section { heading, .. }) = self.find(title) {
             let help = if title == "Triggers" {
                 "list 1 to 10 phrases, such as `- write the minutes`"
             } else {
@@ -144,13 +127,8 @@ impl<'b> Body<'_, 'b> {
                 .source
                 .error(heading, format!("`## {title}` is empty"), help);
         }
-        let is_near = |heading: &Heading| {
-            heading.title == title || closest(&heading.title, &[title]).is_some()
-        };
-        let (span, help) = match headings(self.source.text, &self.span)
-            .into_iter()
-            .find(is_near)
-        {
+        let headings = markdown::headings(self.source.text, self.span.clone());
+        let (span, help) = match headings.into_iter().find(|it| resembles(&it.title, title)) {
             Some(heading) => (heading.span, format!("did you mean `## {title}`?")),
             None => (
                 self.source.line_at(self.span.start),
@@ -164,7 +142,7 @@ impl<'b> Body<'_, 'b> {
     fn triggers(&mut self) -> Vec<String> {
         let section = self.find("Triggers");
         let triggers = section
-            .map(|(heading, content)| triggers::parse(self.source, heading, content))
+            .map(|it| triggers::parse(self.source, it.heading, it.content))
             .unwrap_or_default();
         if triggers.is_empty() {
             self.report_missing("Triggers");

@@ -4,8 +4,7 @@ use std::path::Path;
 
 use skills_core::{Definition, Format};
 
-use super::frontmatter::{self, Layout};
-use super::{Input, folder, format_of, hidden, keys, openai_yaml, sections};
+use super::{Input, folder, format_of, frontmatter, hidden, keys, openai_yaml, sections};
 use crate::source::{self, SourceFile};
 use crate::yaml::{self, Mapping};
 use crate::{Diagnostic, Error};
@@ -48,8 +47,7 @@ pub fn parse_skill(input: &Input<'_>) -> (Option<Definition>, Vec<Diagnostic>) {
         Ok(text) => text,
         Err(diagnostic) => return (None, vec![diagnostic]),
     };
-    let mut source = SourceFile::new(input.shown, &text);
-    source.is_strict = input.strict;
+    let mut source = SourceFile::new(input.shown, &text).strict(input.strict);
     let definition = definition(&mut source, input).filter(|_| !source.has_errors());
     let mut diagnostics = source.diagnostics;
     diagnostics.sort_by_key(Diagnostic::line);
@@ -76,7 +74,12 @@ fn definition(source: &mut SourceFile<'_>, input: &Input<'_>) -> Option<Definiti
     }
     hidden::check_hidden_text(source);
     let layout = frontmatter::split(source)?;
-    let mut mapping = read_keys(source, &layout, input.strict)?;
+    let mut mapping = match layout.yaml.clone() {
+        Some(span) => yaml::parse(source, span)?,
+        None => Mapping::default(),
+    };
+    hidden::check_escapes(source, &mapping);
+    keys::check_for_body(source, &mapping);
     let frontmatter = mapping.to_json().to_string().into();
 
     if !input.strict || format == Format::Sections {
@@ -101,17 +104,6 @@ fn definition(source: &mut SourceFile<'_>, input: &Input<'_>) -> Option<Definiti
         frontmatter,
         ..definition
     })
-}
-
-fn read_keys(source: &mut SourceFile<'_>, layout: &Layout, strict: bool) -> Option<Mapping> {
-    let mapping = match layout.yaml.clone() {
-        Some(span) if strict => yaml::parse(source, span)?,
-        Some(span) => yaml::parse_lenient(source, span)?,
-        None => Mapping::default(),
-    };
-    hidden::check_escapes(source, &mapping);
-    keys::check_for_body(source, &mapping);
-    Some(mapping)
 }
 
 fn check_budget(source: &mut SourceFile<'_>, instructions: &str, body: usize) {

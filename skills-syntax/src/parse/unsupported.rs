@@ -42,9 +42,7 @@ pub fn unsupported_features(shown: &Path, text: &str) -> Vec<Diagnostic> {
             .at(text, span)
     };
     let mut notes = Vec::new();
-    let keys = layout
-        .yaml
-        .and_then(|span| yaml::parse_lenient(&mut source, span));
+    let keys = layout.yaml.and_then(|span| yaml::parse(&mut source, span));
     for entry in keys.unwrap_or_default().entries {
         if let Some((_, instead)) = KEYS.iter().find(|(keys, _)| keys.contains(&&*entry.key)) {
             notes.push(note(

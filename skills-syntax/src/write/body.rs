@@ -3,7 +3,7 @@
 use skills_core::Format;
 
 use super::{Document, Rejection};
-use crate::parse::sections;
+use crate::parse::{markdown, sections};
 use crate::source::Span;
 use crate::text::trim_block;
 
@@ -60,7 +60,7 @@ fn section(document: &Document, title: &str) -> Result<Option<Span>, Rejection> 
 
 /// In a body of free form, any heading of the same or a higher level ends the section.
 fn examples_span(text: &str, body: Span) -> Option<Span> {
-    let headings = sections::headings(text, &body).into_iter();
+    let headings = markdown::headings(text, body.clone()).into_iter();
     let mut major = headings.filter(|heading| heading.level <= 2);
     let heading = major.find(|heading| heading.title.eq_ignore_ascii_case(EXAMPLES))?;
     Some(heading.span.end..major.next().map_or(body.end, |next| next.span.start))

@@ -4,7 +4,7 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 use super::Rejection;
 use crate::parse::frontmatter::{self, Layout};
-use crate::source::{SourceFile, Span};
+use crate::source::{SourceFile, Span, with_line_feeds};
 use crate::yaml::{self, Mapping};
 
 pub(super) struct Document {
@@ -17,12 +17,7 @@ pub(super) struct Document {
 }
 
 impl Document {
-    pub(super) fn new(text: String) -> Self {
-        Self::decode(text.clone().as_bytes(), text)
-    }
-
-    /// `text` is what the parser made of `file`.
-    pub(super) fn decode(file: &[u8], text: String) -> Self {
+    pub(super) fn decode(file: &[u8]) -> Self {
         let (raw, ..) = UTF_8.decode(file);
         let ends = raw
             .match_indices(['\r', '\n'])
@@ -31,11 +26,10 @@ impl Document {
                 "\n" => Some("\n"),
                 _ => (!raw[at..].starts_with("\r\n")).then_some("\r"),
             });
-        let mark = Encoding::for_bom(file).map(|(encoding, _)| encoding);
         Self {
-            text,
             line_ends: ends.collect(),
-            mark,
+            text: with_line_feeds(raw),
+            mark: Encoding::for_bom(file).map(|(encoding, _)| encoding),
         }
     }
 
@@ -69,9 +63,14 @@ impl Document {
         frontmatter::split(&mut source).ok_or_else(|| source.diagnostics.into())
     }
 
-    pub(super) fn keys(&self, yaml: Span) -> Result<Mapping, Rejection> {
+    /// The place and the keys of the frontmatter, if there is one.
+    pub(super) fn frontmatter(&self) -> Result<Option<(Span, Mapping)>, Rejection> {
+        let Some(span) = self.layout()?.yaml else {
+            return Ok(None);
+        };
         let mut source = self.source();
-        yaml::parse_lenient(&mut source, yaml).ok_or_else(|| source.diagnostics.into())
+        let keys = yaml::parse(&mut source, span.clone()).ok_or(source.diagnostics)?;
+        Ok(Some((span, keys)))
     }
 
     /// New lines end as the file's first line does.

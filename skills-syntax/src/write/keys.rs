@@ -9,7 +9,7 @@ use crate::yaml::{Entry, Mapping, Node, Value};
 
 /// Gives `key` the YAML text `value`. The comments in and around the old value stay.
 pub(super) fn set(document: &mut Document, key: &str, value: &str) -> Result<(), Rejection> {
-    let Some((yaml, keys)) = frontmatter(document)? else {
+    let Some((yaml, keys)) = document.frontmatter()? else {
         document.splice(0..0, &format!("---\n{key}: {value}\n---\n\n"));
         return Ok(());
     };
@@ -38,12 +38,11 @@ pub(super) fn set_version(
     format: Format,
 ) -> Result<(), Rejection> {
     if format == Format::Folder
-        && let Some((_, keys)) = frontmatter(document)?
+        && let Some((_, keys)) = document.frontmatter()?
         && keys.get("version").is_none()
-        && let Some(metadata) = keys.nested("metadata")
-        && let Some(version) = metadata.get("version")
+        && let Some(span) = keys.nested("metadata").and_then(|it| it.span("version"))
     {
-        document.splice(version.node.span.clone(), value);
+        document.splice(span, value);
         return Ok(());
     }
     set(document, "version", value)
@@ -56,7 +55,7 @@ pub(super) fn extend_list(
     old: &[String],
     new: &[String],
 ) -> Result<(), Rejection> {
-    if let Some((_, keys)) = frontmatter(document)?
+    if let Some((_, keys)) = document.frontmatter()?
         && let Some(Value::List(items)) = keys.get(key).map(|entry| &entry.node.value)
         && let Some(last) = items.last()
         && let bullet = line_before(document, last.span.start)
@@ -71,12 +70,6 @@ pub(super) fn extend_list(
         return Ok(());
     }
     set(document, key, &scalar::list(old.iter().chain(new)))
-}
-
-fn frontmatter(document: &Document) -> Result<Option<(Span, Mapping)>, Rejection> {
-    let yaml = document.layout()?.yaml;
-    yaml.map(|span| Ok((span.clone(), document.keys(span)?)))
-        .transpose()
 }
 
 fn line_before(document: &Document, offset: usize) -> &str {

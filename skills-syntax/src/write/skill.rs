@@ -48,7 +48,8 @@ pub fn create(
         ..Definition::default()
     };
     let fields = fields.normalized(&blank.tags)?;
-    let mut document = Document::new(format!("---\nname: {}\n---\n", scalar::write(name)));
+    let start = format!("---\nname: {}\n---\n", scalar::write(name));
+    let mut document = Document::decode(start.as_bytes());
     fields.write(&mut document, &blank)?;
     let strict = format == Format::Sections;
     let skill = read(&blank.path, folder, &document.to_bytes(), strict).map_err(|diagnostics| {
@@ -83,7 +84,7 @@ pub fn update(
     let fields = fields
         .normalized(&before.tags)?
         .keeping_description(&before, skill);
-    let mut document = Document::decode(file, before.source.to_string());
+    let mut document = Document::decode(file);
     fields.write(&mut document, &before)?;
     let bytes = document.to_bytes();
     let after = read(&bytes)?;

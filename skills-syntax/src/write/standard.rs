@@ -62,7 +62,7 @@ pub fn standard_name(name: &str) -> String {
 
 /// The frontmatter, if it is where every host looks and every YAML parser reads it alike.
 fn unambiguous_keys(text: &str) -> Option<Json> {
-    let mut source = SourceFile::new("".as_ref(), text);
+    let mut source = SourceFile::new("".as_ref(), text).strict(true);
     let span = frontmatter::split(&mut source)?.yaml?;
     let is_fenced = &text[..span.start] == "---\n" && text[span.end..].starts_with("---\n");
     let keys = yaml::parse(&mut source, span)?;

@@ -1,10 +1,9 @@
 //! The check that a file reads back as it was meant.
 
-use serde_json::Value as Json;
+use serde_json::{Map, Value as Json};
 use skills_core::{Definition, Format};
 
 use super::body::examples_in;
-use super::fields::frontmatter;
 use super::{Fields, Rejection};
 
 /// Checks that `new` is `old` with `fields` applied, and differs in nothing else.
@@ -50,17 +49,15 @@ pub(super) fn reads_back(
         ),
         ("frontmatter", other_keys(old) == other_keys(new)),
     ];
-    match checks.into_iter().find(|(_, holds)| !holds) {
-        None => Ok(()),
-        Some((field, _)) => Err(Rejection::Content(format!(
-            "`{field}` would not read back as it should; {}",
-            if is_folder {
-                FOLDER_ADVICE
-            } else {
-                SECTIONS_ADVICE
-            }
-        ))),
-    }
+    let Some((field, _)) = checks.into_iter().find(|(_, holds)| !holds) else {
+        return Ok(());
+    };
+    let advice = match old.format {
+        Format::Folder => FOLDER_ADVICE,
+        Format::Sections => SECTIONS_ADVICE,
+    };
+    let reason = format!("`{field}` would not read back as it should; {advice}");
+    Err(Rejection::Content(reason))
 }
 
 const FOLDER_ADVICE: &str = "end lines with \\n alone, keep each tag and trigger on one line, close every \
@@ -69,7 +66,7 @@ const SECTIONS_ADVICE: &str = "in a .skill.md file, close every code fence, end 
     and use no heading `## Description`, `## Triggers`, `## Instructions` or `## Examples` outside one";
 
 /// The keys that no field can set.
-fn other_keys(skill: &Definition) -> Vec<(String, Json)> {
+fn other_keys(skill: &Definition) -> Map<String, Json> {
     const FIELDS: [&str; 7] = [
         "name",
         "title",
@@ -79,15 +76,12 @@ fn other_keys(skill: &Definition) -> Vec<(String, Json)> {
         "triggers",
         "updated",
     ];
-    let Json::Object(mut keys) = frontmatter(skill) else {
-        return Vec::new();
-    };
+    let mut keys: Map<_, _> = serde_json::from_str(&skill.frontmatter).unwrap_or_default();
     if let Some(Json::Object(metadata)) = keys.get_mut("metadata") {
         metadata.retain(|key, _| key != "version");
     }
-    keys.into_iter()
-        .filter(|(key, _)| !FIELDS.contains(&key.as_str()))
-        .collect()
+    keys.retain(|key, _| !FIELDS.contains(&key.as_str()));
+    keys
 }
 
 /// Whether `new` is `old` with text inserted at one place.

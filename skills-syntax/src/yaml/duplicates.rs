@@ -6,18 +6,18 @@ use super::{Mapping, Node, Value};
 use crate::known_keys;
 use crate::source::SourceFile;
 
-/// Reports each as an error. If `is_lenient`, an unknown key that is repeated with the same value
+/// Reports each as an error. Outside strict mode, an unknown key that is repeated with the same value
 /// is only a warning, since it is not ambiguous.
-pub(super) fn check(source: &mut SourceFile<'_>, mapping: &Mapping, is_lenient: bool) {
+pub(super) fn check(source: &mut SourceFile<'_>, mapping: &Mapping) {
     let mut earlier = HashMap::new();
     for entry in &mapping.entries {
-        check_inside(source, &entry.node, is_lenient);
+        check_inside(source, &entry.node);
         let Some(first) = earlier.insert(&entry.key, &entry.node) else {
             continue;
         };
         let (span, help) = (entry.key_span.clone(), "keep one of the two");
         let message = format!("the key `{}` appears twice", entry.key);
-        if is_lenient
+        if !source.is_strict
             && !known_keys::KNOWN.contains(&&*entry.key)
             && first.to_json() == entry.node.to_json()
         {
@@ -28,11 +28,11 @@ pub(super) fn check(source: &mut SourceFile<'_>, mapping: &Mapping, is_lenient: 
     }
 }
 
-fn check_inside(source: &mut SourceFile<'_>, node: &Node, is_lenient: bool) {
+fn check_inside(source: &mut SourceFile<'_>, node: &Node) {
     if let Value::Mapping(mapping) = &node.value {
-        return check(source, mapping, is_lenient);
+        return check(source, mapping);
     }
     for item in node.children() {
-        check_inside(source, item, is_lenient);
+        check_inside(source, item);
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::tree;
+use super::tree::{self, Literals};
 use crate::{known_keys, text};
 
 /// A `key: value` or `- value` line with the lines that continue it.
@@ -123,7 +123,8 @@ impl Field<'_> {
         {
             return false;
         }
-        tree::document(&format!("key: {}", self.value), 0, &[]).is_err_and(|error| error.is_syntax)
+        let alone = format!("key: {}", self.value);
+        tree::document(&alone, 0, &Literals::new()).is_err_and(|error| error.is_syntax)
     }
 
     fn is_left_open(&self) -> bool {

@@ -1,5 +1,7 @@
 //! The values of a YAML document.
 
+use std::collections::BTreeMap;
+
 use serde_json::Value as Json;
 
 use crate::source::Span;
@@ -53,6 +55,21 @@ impl Node {
         }
     }
 
+    pub(crate) fn as_mapping(&self) -> Option<&Mapping> {
+        match &self.value {
+            Value::Mapping(mapping) => Some(mapping),
+            _ => None,
+        }
+    }
+
+    /// The items of a list. Any other value is a list of one.
+    pub(crate) fn items(&self) -> &[Node] {
+        match &self.value {
+            Value::List(items) => items,
+            _ => std::slice::from_ref(self),
+        }
+    }
+
     /// The nodes directly inside this one.
     pub(crate) fn children(&self) -> Vec<&Node> {
         match &self.value {
@@ -94,21 +111,24 @@ impl Mapping {
             .find(|entry| entry.key == key && !entry.node.is_null())
     }
 
+    /// The scalar under `key`, as it was typed.
+    pub(crate) fn text(&self, key: &str) -> Option<&str> {
+        self.get(key)?.node.as_str()
+    }
+
+    /// Where the value of `key` is.
+    pub(crate) fn span(&self, key: &str) -> Option<Span> {
+        Some(self.get(key)?.node.span.clone())
+    }
+
     /// The mapping under `key`.
     pub(crate) fn nested(&self, key: &str) -> Option<&Self> {
-        match &self.get(key)?.node.value {
-            Value::Mapping(mapping) => Some(mapping),
-            _ => None,
-        }
+        self.get(key)?.node.as_mapping()
     }
 
     pub(crate) fn to_json(&self) -> Json {
         // Sorted here, since a feature that any crate may turn on decides the order of a JSON map.
-        let mut entries: Vec<_> = self.entries.iter().collect();
-        entries.sort_by_key(|entry| &entry.key);
-        entries
-            .into_iter()
-            .map(|entry| (&entry.key, entry.node.to_json()))
-            .collect()
+        let pairs = self.entries.iter().map(|it| (&it.key, it.node.to_json()));
+        Json::from_iter(BTreeMap::from_iter(pairs))
     }
 }

@@ -6,72 +6,46 @@
 use std::collections::HashSet;
 
 use super::field::fields;
-use super::tree::Literal;
+use super::tree::Literals;
 use crate::source::{SourceFile, Span};
 
-pub(super) struct Repaired {
-    pub(super) text: String,
-    pub(super) literals: Vec<Literal>,
-}
-
-/// Warns of each mistake in `span`, and returns the repaired YAML if there were any.
+/// Warns of each mistake in `span`, and if there were any, returns the repaired YAML and the
+/// values that it has filler for.
 pub(super) fn repair(
     source: &mut SourceFile<'_>,
     span: Span,
     is_rejected: bool,
-) -> Option<Repaired> {
+) -> Option<(String, Literals)> {
     let yaml = &source.text[span.clone()];
-    let mut repaired = Repaired {
-        text: yaml.to_owned(),
-        literals: Vec::new(),
+    let spaced = if is_rejected {
+        with_plain_spaces(source, span.clone())
+    } else {
+        yaml.to_owned()
     };
-    if is_rejected {
-        repaired.text = with_plain_spaces(source, span.clone());
-    }
-    let spaced = repaired.text.clone();
+    let (mut repaired, mut literals) = (spaced.clone(), Literals::new());
     let marks = anchors_and_aliases(yaml);
     for field in fields(&spaced) {
         let local = field.start..field.start + field.value.len();
         let place = span.start + local.start..span.start + local.end;
-        let help = "put the value in quotes, so that other hosts read it too";
-        if is_rejected && field.is_rejected_text(&marks) {
-            source.warn(
-                place.clone(),
-                "this value is not valid YAML, and is read as plain text",
-                help,
-            );
+        let owner = field.owner;
+        let message = if is_rejected && field.is_rejected_text(&marks) {
+            "this value is not valid YAML, and is read as plain text".to_owned()
         } else if field.loses_words(&marks) {
-            source.warn(
-                place.clone(),
-                format!(
-                    "YAML would drop part of this `{}`; it is read whole",
-                    field.owner
-                ),
-                help,
-            );
+            format!("YAML would drop part of this `{owner}`; it is read whole")
         } else {
             if let Some(at) = field.comment() {
-                let message = format!(
-                    "the rest of this line is a comment, not part of `{}`",
-                    field.owner
-                );
-                source.warn(
-                    place.start + at..place.end,
-                    message,
-                    "put the text that you mean in quotes",
-                );
+                let message = format!("the rest of this line is a comment, not part of `{owner}`");
+                let help = "put the text that you mean in quotes";
+                source.warn(place.start + at..place.end, message, help);
             }
             continue;
-        }
-        repaired
-            .text
-            .replace_range(local, &"x".repeat(field.value.len()));
-        repaired.literals.push(Literal {
-            start: place.start,
-            text: field.intended_text(),
-        });
+        };
+        repaired.replace_range(local, &"x".repeat(field.value.len()));
+        literals.insert(place.start, field.intended_text());
+        let help = "put the value in quotes, so that other hosts read it too";
+        source.warn(place, message, help);
     }
-    (repaired.text != yaml).then_some(repaired)
+    (repaired != yaml).then_some((repaired, literals))
 }
 
 /// Every `&name` and `*name`.

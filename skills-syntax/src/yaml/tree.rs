@@ -1,6 +1,6 @@
 //! Builds a tree from the YAML parser's events, within the limits on nesting and aliases.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use granit_parser::{ErrorKind, Event, Marker, Parser, ScalarStyle, ScanError, StrInput};
 
@@ -11,11 +11,8 @@ const MAX_DEPTH: usize = 32;
 /// What all the aliases of one document may expand to.
 const MAX_ALIAS_BYTES: usize = 256 << 10;
 
-/// The text that the scalar at `start` stands for.
-pub(super) struct Literal {
-    pub(super) start: usize,
-    pub(super) text: String,
-}
+/// The text that a scalar stands for, by where the scalar starts in the file.
+pub(super) type Literals = BTreeMap<usize, String>;
 
 /// Why a document could not be parsed.
 pub(super) struct YamlError {
@@ -43,9 +40,12 @@ impl YamlError {
     }
 }
 
-/// Parses `text`, which starts at `offset` in its file. A scalar that starts where one of the
-/// sorted `literals` does has that literal's text.
-pub(super) fn document(text: &str, offset: usize, literals: &[Literal]) -> Result<Node, YamlError> {
+/// Parses `text`, which starts at `offset` in its file, and must be a mapping or empty.
+pub(super) fn document(
+    text: &str,
+    offset: usize,
+    literals: &Literals,
+) -> Result<Mapping, YamlError> {
     let mut builder = Builder {
         events: Parser::new_from_str(text),
         offset,
@@ -54,17 +54,23 @@ pub(super) fn document(text: &str, offset: usize, literals: &[Literal]) -> Resul
         expanded: 0,
     };
     let Some(root) = builder.node(0)? else {
-        return Ok(Node {
-            span: offset..offset,
-            value: Value::Plain(String::new()),
-        });
+        return Ok(Mapping::default());
     };
-    match builder.node(0)? {
-        None => Ok(root),
-        Some(extra) => Err(YamlError::new(
+    if let Some(extra) = builder.node(0)? {
+        let message = "a second YAML document starts here";
+        return Err(YamlError::new(
             extra.span,
-            "a second YAML document starts here",
+            message,
             "put `---` alone on its line",
+        ));
+    }
+    match root.value {
+        Value::Mapping(mapping) => Ok(mapping),
+        _ if root.is_null() => Ok(Mapping::default()),
+        _ => Err(YamlError::syntax(
+            root.span,
+            "expected `key: value` lines",
+            "write each key, a colon, a space and its value; other text goes below the closing `---`",
         )),
     }
 }
@@ -72,7 +78,7 @@ pub(super) fn document(text: &str, offset: usize, literals: &[Literal]) -> Resul
 struct Builder<'a> {
     events: Parser<'a, StrInput<'a>>,
     offset: usize,
-    literals: &'a [Literal],
+    literals: &'a Literals,
     anchors: HashMap<usize, Node>,
     /// The bytes that aliases have added so far.
     expanded: usize,
@@ -87,9 +93,13 @@ impl Builder<'_> {
             let anchor = event.anchor_id();
             let value = match event {
                 Event::SequenceEnd { .. } | Event::MappingEnd { .. } => break,
-                Event::Scalar { value, style, .. } => {
-                    self.scalar(value.into_owned(), &style, &span)
-                }
+                Event::Scalar { value, style, .. } => match self.literals.get(&span.start) {
+                    Some(text) => Value::Text(text.clone()),
+                    None if matches!(style, ScalarStyle::Plain { .. }) => {
+                        Value::Plain(value.into())
+                    }
+                    None => Value::Text(value.into()),
+                },
                 Event::Alias { anchor_id, .. } => self.alias(anchor_id, &span, depth)?,
                 Event::SequenceStart { .. } => Value::List(self.items(&mut span, depth)?),
                 Event::MappingStart { .. } => {
@@ -103,17 +113,6 @@ impl Builder<'_> {
             return Ok(Some(node));
         }
         Ok(None)
-    }
-
-    fn scalar(&self, text: String, style: &ScalarStyle, span: &Span) -> Value {
-        match self
-            .literals
-            .binary_search_by_key(&span.start, |literal| literal.start)
-        {
-            Ok(found) => Value::Text(self.literals[found].text.clone()),
-            Err(_) if matches!(style, ScalarStyle::Plain { .. }) => Value::Plain(text),
-            Err(_) => Value::Text(text),
-        }
     }
 
     /// The nodes of a collection, over which `span` is extended.
@@ -176,36 +175,30 @@ fn too_deep(span: Span) -> YamlError {
 
 /// Pairs keys with values, and applies `<<` merges.
 fn mapping(items: Vec<Node>) -> Result<Mapping, YamlError> {
-    let (mut entries, mut bases, mut keys) = (Vec::new(), Vec::new(), HashSet::new());
+    let (mut entries, mut inherited, mut keys) = (Vec::new(), Vec::new(), HashSet::new());
     let mut items = items.into_iter();
     while let (Some(key), Some(node)) = (items.next(), items.next()) {
         let Some(name) = key.as_str().map(str::to_owned) else {
             let help = "put a value that starts with `{` in quotes";
             return Err(YamlError::syntax(key.span, "a key must be text", help));
         };
-        let is_mapping = |node: &Node| matches!(node.value, Value::Mapping(_));
-        match node.value {
-            Value::Mapping(_) if name == "<<" => bases.push(node),
-            Value::List(items) if name == "<<" && items.iter().all(is_mapping) => {
-                bases.extend(items)
-            }
-            _ => {
-                keys.insert(name.clone());
-                entries.push(Entry {
-                    key: name,
-                    key_span: key.span,
-                    node,
-                });
-            }
+        if name == "<<"
+            && let Some(bases) =
+                Option::<Vec<_>>::from_iter(node.items().iter().map(Node::as_mapping))
+        {
+            inherited.extend(bases.into_iter().flat_map(|base| base.entries.clone()));
+            continue;
         }
+        keys.insert(name.clone());
+        entries.push(Entry {
+            key: name,
+            key_span: key.span,
+            node,
+        });
     }
     // The mapping's own keys win, then those of the earlier base.
-    for base in bases {
-        if let Value::Mapping(base) = base.value {
-            let inherited = base.entries.into_iter();
-            entries.extend(inherited.filter(|entry| keys.insert(entry.key.clone())));
-        }
-    }
+    inherited.retain(|entry| keys.insert(entry.key.clone()));
+    entries.extend(inherited);
     Ok(Mapping { entries })
 }
 

@@ -4,13 +4,12 @@ use std::collections::HashMap;
 
 use skills_core::Format;
 use skills_syntax::options::{Glob, Options};
-use skills_syntax::text::file_name;
+use skills_syntax::text::{file_name, folders_above};
 use skills_syntax::{Diagnostic, format_of};
 
 use super::{Omission, names, secrets};
 use crate::discover::folder::Folder;
 use crate::discover::listing::{Entry, Kind, holds_skill_file, main_file};
-use crate::files::paths::folders_above;
 
 /// A root's globs, and a record of what they matched.
 #[derive(Default)]
