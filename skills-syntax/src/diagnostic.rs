@@ -136,18 +136,14 @@ impl Diagnostic {
 
     /// The place, the message and the fix on one line.
     pub fn summary(&self) -> String {
-        let path = printable(&self.path.to_string_lossy());
-        let place = self
-            .excerpt
-            .as_ref()
-            .map(|at| format!(":{}:{}", at.line, at.column));
-        let help = self.help().map(|help| format!("; {help}"));
-        format!(
-            "{path}{}: {}{}",
-            place.unwrap_or_default(),
-            self.message,
-            help.unwrap_or_default()
-        )
+        let mut place = printable(&self.path.to_string_lossy());
+        if let Some(at) = &self.excerpt {
+            place += &format!(":{}:{}", at.line, at.column);
+        }
+        match &self.help {
+            Some(help) => format!("{place}: {}; {help}", self.message),
+            None => format!("{place}: {}", self.message),
+        }
     }
 
     /// The message, the place, the source line and the fix, with ANSI colours if asked.

@@ -121,15 +121,12 @@ pub fn decode(shown: &Path, bytes: &[u8]) -> Result<String, Diagnostic> {
     } else {
         text.find('\0')
     };
-    match invalid {
-        None => Ok(text),
-        Some(at) => Err(Diagnostic::error(
-            shown,
-            format!("the file is not {} text", encoding.name()),
-        )
-        .at(&text, at..text.ceil_char_boundary(at + 1))
-        .with_help("save it as UTF-8")),
-    }
+    let Some(at) = invalid else {
+        return Ok(text);
+    };
+    let error = Diagnostic::error(shown, format!("the file is not {} text", encoding.name()));
+    let character = at..text.ceil_char_boundary(at + 1);
+    Err(error.at(&text, character).with_help("save it as UTF-8"))
 }
 
 pub(crate) fn with_line_feeds(text: Cow<'_, str>) -> String {

@@ -36,23 +36,19 @@ pub(crate) fn check(package: &Path, loader: &Loader, loaded: &mut Loaded) -> Res
         BTreeSet::from_iter(index.skills().flat_map(of_skill))
     };
     let whole = Loader::new(&roots).relative_to(source).load()?.index;
+    let (wanted, packaged) = (files(&whole), files(&loaded.index));
+    if wanted.is_subset(&packaged) {
+        return Ok(());
+    }
     let error = |path| {
         Diagnostic::error(path, "the package leaves out this part of the skills").with_help(
             "Cargo omits a folder that holds a `Cargo.toml`, a dot-folder outside git, and what git or the manifest \
              excludes: remove the cause, or list this under `exclude` in skills.yaml",
         )
     };
-    let errors = Vec::from_iter(
-        files(&whole)
-            .difference(&files(&loaded.index))
-            .cloned()
-            .map(error),
-    );
-    if errors.is_empty() {
-        Ok(())
-    } else {
-        Err(Error::new(errors))
-    }
+    Err(Error::new(
+        wanted.difference(&packaged).map(error).collect(),
+    ))
 }
 
 /// The crate that was packaged: around the target directory, or around where Cargo was started.

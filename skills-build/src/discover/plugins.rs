@@ -90,9 +90,9 @@ pub(super) fn older_versions(
             versions.push((is_in_use, version, date, entry.name.clone()));
         }
     }
-    versions.sort();
-    versions.pop();
-    Ok(versions.into_iter().map(|(.., name)| name).collect())
+    let newest = versions.iter().max();
+    let older = versions.iter().filter(|it| Some(*it) != newest);
+    Ok(older.map(|(.., name)| name.clone()).collect())
 }
 
 pub(crate) fn parse_version(text: &str) -> Option<Version> {

@@ -67,12 +67,12 @@ impl<'a> Rank<'a> {
 pub(crate) fn find<'a>(
     root: &Root,
     skills: &'a BTreeMap<String, ParsedSkill>,
-) -> BTreeMap<String, Option<Diagnostic>> {
+) -> HashMap<String, Option<Diagnostic>> {
     let mut by_name: HashMap<&str, Vec<&ParsedSkill>> = HashMap::new();
     for skill in skills.values() {
         by_name.entry(skill.name()).or_default().push(skill);
     }
-    let mut copies = BTreeMap::new();
+    let mut copies = HashMap::new();
     for (name, group) in by_name.into_iter().filter(|(_, group)| group.len() > 1) {
         let rank = |skill: &'a ParsedSkill| (Rank::of(&skill.found, name), skill);
         let mut ranked = Vec::from_iter(group.into_iter().map(rank));

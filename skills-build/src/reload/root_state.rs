@@ -60,18 +60,15 @@ impl RootState {
 
     /// Reads what has changed, and returns what this root should now serve.
     pub(crate) fn refresh(&mut self, pass: &mut Pass<'_>) -> SkillsByPath {
-        let served = match self.discover(pass) {
-            Ok(tree) => Some(self.load_tree(tree, pass)),
-            Err(error) => {
-                pass.report.fail([error]);
-                None
-            }
-        };
-        // With no valid options yet, the walk has still found what to watch and report, but its
-        // skills may be meant to be excluded.
-        served
-            .filter(|_| self.options.is_some())
-            .unwrap_or_else(|| self.served.clone())
+        let tree = self
+            .discover(pass)
+            .map_err(|error| pass.report.fail([error]));
+        match tree.map(|tree| self.load_tree(tree, pass)) {
+            // With no valid options yet, the walk has still found what to watch and report, but its
+            // skills may be meant to be excluded.
+            Ok(served) if self.options.is_some() => served,
+            _ => self.served.clone(),
+        }
     }
 
     /// Why a refresh would not serve `draft`, if it were on the disk.

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::sync::OnceLock;
+use std::sync::LazyLock;
 
 const LABEL: &str = "WSL:";
 
@@ -100,21 +100,17 @@ impl fmt::Display for WslPath {
 pub(crate) fn resolve(root: &Path) -> Option<PathBuf> {
     let path = WslPath::parse(root).filter(|_| cfg!(windows))?;
     path.to_windows()
-        .or_else(|| path.or_in(default_distribution()?).to_windows())
+        .or_else(|| path.or_in(DEFAULT_DISTRIBUTION.as_ref()?).to_windows())
 }
 
-/// Asks inside the distribution, because the output of `wsl.exe --list` is translated.
-fn default_distribution() -> Option<&'static str> {
-    static NAME: OnceLock<Option<String>> = OnceLock::new();
-    let ask = || {
-        let mut wsl = Command::new("wsl.exe");
-        wsl.args(["--exec", "printenv", "WSL_DISTRO_NAME"]);
-        let output = wsl.stdin(Stdio::null()).output().ok()?;
-        let name = String::from_utf8(output.stdout).ok()?.trim().to_owned();
-        WslPath::is_distribution_name(&name).then_some(name)
-    };
-    NAME.get_or_init(ask).as_deref()
-}
+/// Asked inside the distribution, because the output of `wsl.exe --list` is translated.
+static DEFAULT_DISTRIBUTION: LazyLock<Option<String>> = LazyLock::new(|| {
+    let mut wsl = Command::new("wsl.exe");
+    wsl.args(["--exec", "printenv", "WSL_DISTRO_NAME"]);
+    let output = wsl.stdin(Stdio::null()).output().ok()?;
+    let name = String::from_utf8(output.stdout).ok()?.trim().to_owned();
+    WslPath::is_distribution_name(&name).then_some(name)
+});
 
 /// Windows ignores case in these prefixes.
 fn strip_prefix<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use arc_swap::ArcSwapOption;
+use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 use skills_core::{Index, Skill, Subset};
 
@@ -103,13 +104,11 @@ impl Scope {
     pub(super) fn narrowing(outer: Option<&Self>, filter: Filter) -> Self {
         let mut filters = outer.map_or_else(Vec::new, |outer| outer.filters.clone());
         filters.push(filter);
-        let fields = Vec::from_iter(
-            filters
-                .iter()
-                .map(|it| (&it.names, &it.tags, &it.categories)),
-        );
+        let fields = filters
+            .iter()
+            .map(|it| json!([it.names, it.tags, it.categories]));
         Self {
-            id: digest(&serde_json::json!(fields)),
+            id: digest(&fields.collect()),
             filters,
             latest: ArcSwapOption::empty(),
         }
@@ -130,7 +129,7 @@ impl Scope {
 }
 
 /// A digest that is the same in every process and release.
-pub(super) fn digest(value: &serde_json::Value) -> u128 {
+pub(super) fn digest(value: &Value) -> u128 {
     let bytes = Sha256::digest(value.to_string());
     (bytes.iter().take(16)).fold(0, |id, &byte| id << 8 | u128::from(byte))
 }

@@ -70,7 +70,6 @@ fn start(skills: &Skills) {
     reloader.watcher.get_or_init(|| wake.clone());
     let watcher = Watcher {
         reloader: Arc::downgrade(reloader),
-        debounce: Arc::clone(&reloader.debounce),
         wake,
         woken,
         events: None,
@@ -84,7 +83,6 @@ fn start(skills: &Skills) {
 
 struct Watcher {
     reloader: Weak<Reloader>,
-    debounce: Arc<Debounce>,
     wake: SyncSender<()>,
     woken: Receiver<()>,
     /// Absent when the system has no watches to spare.
@@ -108,21 +106,19 @@ impl Watcher {
     /// until then; or nothing once the library is gone.
     fn poll(&mut self, expects_change: bool) -> Option<(Duration, bool)> {
         let reloader = self.reloader.upgrade()?;
-        let loader = &reloader.loader;
-        let (is_stale, poll_time) = {
-            let loader = lock(loader);
-            let started = Instant::now();
-            (loader.is_stale(), started.elapsed())
-        };
+        let loader = lock(&reloader.loader);
+        let started = Instant::now();
+        let (is_stale, poll_time) = (loader.is_stale(), started.elapsed());
+        drop(loader);
         let retry = is_stale
             .then(|| reloader.reload(Trigger::Watcher))
             .flatten();
 
-        let inputs = lock(loader).inputs();
+        let inputs = lock(&reloader.loader).inputs();
         let missed_an_event = is_stale && !expects_change;
         if inputs != self.inputs || missed_an_event {
             self.inputs = inputs;
-            self.subscribe();
+            self.subscribe(Arc::clone(&reloader.debounce));
         }
         let interval = MIN_POLL_INTERVAL.max(poll_time * WAIT_PER_POLL);
         Some((retry.unwrap_or(interval), retry.is_some()))
@@ -133,10 +129,10 @@ impl Watcher {
         while Instant::now() < deadline && self.woken.recv_timeout(QUIET).is_ok() {}
     }
 
-    fn subscribe(&mut self) {
+    fn subscribe(&mut self, debounce: Arc<Debounce>) {
         // The old watches go first, since the system may have room for only one set.
         self.events = None;
-        let (wake, debounce) = (self.wake.clone(), Arc::clone(&self.debounce));
+        let wake = self.wake.clone();
         let handler = move |event: notify::Result<Event>| {
             event
                 .into_iter()

@@ -31,15 +31,11 @@ pub(crate) fn split(source: &mut SourceFile<'_>) -> Option<Layout> {
         );
     }
     let start = text.len().min(opening_line.end + 1);
-    let indent = text[opening_line.clone()]
-        .trim_end()
-        .strip_suffix("---")
-        .filter(|indent| indent.trim().is_empty());
+    // The closing line may be indented as the opening one is.
+    let indent = text[opening_line.clone()].trim_end().strip_suffix("---");
+    let indent = indent.filter(|it| it.trim().is_empty()).unwrap_or("");
     let closes = |line: &str| {
-        is_dashes(
-            line.strip_prefix(indent.unwrap_or_default())
-                .unwrap_or(line),
-        ) || line.trim_end() == "..."
+        is_dashes(line.strip_prefix(indent).unwrap_or(line)) || line.trim_end() == "..."
     };
     let Some((length, closing)) = lines(&text[start..]).find(|(_, line)| closes(line)) else {
         source.error(
@@ -77,10 +73,8 @@ fn opening(text: &str) -> Option<usize> {
 }
 
 fn is_main_key(line: &str) -> bool {
-    let value = line
-        .strip_prefix("name")
-        .or_else(|| line.strip_prefix("description"));
-    value.is_some_and(|value| value.starts_with(':') || value.starts_with(" = "))
+    let starts = ["name:", "name = ", "description:", "description = "];
+    starts.iter().any(|start| line.starts_with(start))
 }
 
 /// Treats the whole file as the body, unless it starts with keys that were meant as frontmatter.

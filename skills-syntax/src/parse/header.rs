@@ -16,13 +16,36 @@ pub(super) fn parse(
     input: &Input<'_>,
     mapping: &Mapping,
 ) -> Definition {
-    let mut header = Header { source, mapping };
-    header.updated();
+    let first_line = source.line_at(0);
+    let place = |key| mapping.span(key).unwrap_or(first_line.clone());
+
+    if let Some(updated) = keys::text(source, mapping, "updated").filter(|text| !is_date(text)) {
+        let message = format!("`updated` is not an ISO 8601 date with hyphens: `{updated}`");
+        let help = "write `2026-01-31` or `2026-01-31T09:30:00Z`";
+        source.violation(place("updated"), message, help);
+    }
+    let file = file_name(input.path);
+    let name = keys::text(source, mapping, "name").unwrap_or_else(|| {
+        let help = how_to_add("name: meeting-minutes");
+        source.violation(place("name"), "the skill has no `name`", help);
+        identifier(&file[..file.len() - ".skill.md".len()])
+    });
+    check_name(source, place("name"), &name);
+    let title = keys::text(source, mapping, "title").unwrap_or_default();
+    if title.is_empty() {
+        let help = how_to_add("title: Meeting Minutes");
+        source.error(place("title"), "the skill has no `title`", help);
+    }
+    check_length(source, place("title"), "`title`", &title, 100);
+    let version = keys::text(source, mapping, "version").unwrap_or_default();
+    check_version(source, place("version"), &version);
+    let tags = keys::list(mapping, "tags").unwrap_or_default();
+    check_tags(source, place("tags"), &tags);
     Definition {
-        name: header.name(input.path),
-        title: header.title(),
-        version: header.version(),
-        tags: header.tags(),
+        name,
+        title,
+        version,
+        tags,
         ..Definition::default()
     }
 }
@@ -45,95 +68,38 @@ pub(super) fn check_length(
     }
 }
 
-struct Header<'a, 'b> {
-    source: &'a mut SourceFile<'b>,
-    mapping: &'a Mapping,
+fn check_name(source: &mut SourceFile<'_>, span: Span, name: &str) {
+    check_length(source, span.clone(), "`name`", name, 50);
+    let is_allowed = |c: char| matches!(c, 'a'..='z' | '0'..='9' | '-');
+    if !name.starts_with(|c: char| c.is_ascii_lowercase()) || !name.chars().all(is_allowed) {
+        let help = "start with a letter and use only a-z, 0-9 and `-`, as in `meeting-minutes`";
+        source.error(span, format!("the name `{name}` is not valid"), help);
+    }
 }
 
-impl Header<'_, '_> {
-    fn span(&self, key: &str) -> Span {
-        self.mapping.span(key).unwrap_or(self.source.line_at(0))
+fn check_version(source: &mut SourceFile<'_>, span: Span, version: &str) {
+    if version.is_empty() {
+        let help = how_to_add("version: 1.0.0");
+        source.violation(span, "the skill has no `version`", help);
+    } else if semver::Version::parse(version).is_err() {
+        let message = format!("the version `{version}` is not semver");
+        source.violation(span, message, "write three numbers, as in `1.0.0`");
     }
+}
 
-    fn limit(&mut self, key: &str, what: &str, text: &str, limit: usize) {
-        check_length(self.source, self.span(key), what, text, limit);
+fn check_tags(source: &mut SourceFile<'_>, span: Span, tags: &[String]) {
+    let count = tags.len();
+    if count > MAX_TAGS {
+        let message = format!("`tags` has {count} entries, over the limit of {MAX_TAGS}");
+        source.violation(span.clone(), message, "keep the most distinctive ones");
     }
+    for tag in tags {
+        check_length(source, span.clone(), &format!("the tag `{tag}`"), tag, 30);
+    }
+}
 
-    fn violation(&mut self, key: &str, message: String, help: &str) {
-        self.source.violation(self.span(key), message, help);
-    }
-
-    fn expected(&mut self, key: &str, example: &str) -> Option<String> {
-        let text = keys::text(self.source, self.mapping, key);
-        if text.is_none() {
-            let help = format!("add `{key}: {example}` between two `---` lines at the top");
-            self.violation(key, format!("the skill has no `{key}`"), &help);
-        }
-        text
-    }
-
-    fn name(&mut self, path: &str) -> String {
-        let file = file_name(path);
-        let from_file = || identifier(&file[..file.len() - ".skill.md".len()]);
-        let name = self
-            .expected("name", "meeting-minutes")
-            .unwrap_or_else(from_file);
-        self.limit("name", "`name`", &name, 50);
-        let is_allowed = |(at, c): (usize, char)| {
-            c.is_ascii_lowercase() || (at > 0 && (c.is_ascii_digit() || c == '-'))
-        };
-        if name.is_empty() || !name.char_indices().all(is_allowed) {
-            let help = "start with a letter and use only a-z, 0-9 and `-`, as in `meeting-minutes`";
-            self.source.error(
-                self.span("name"),
-                format!("the name `{name}` is not valid"),
-                help,
-            );
-        }
-        name
-    }
-
-    fn title(&mut self) -> String {
-        let title = keys::text(self.source, self.mapping, "title").unwrap_or_else(|| {
-            let help = "add `title: Meeting Minutes` between two `---` lines at the top";
-            self.source
-                .error(self.span("title"), "the skill has no `title`", help);
-            String::new()
-        });
-        self.limit("title", "`title`", &title, 100);
-        title
-    }
-
-    fn version(&mut self) -> String {
-        let version = self.expected("version", "1.0.0").unwrap_or_default();
-        if !version.is_empty() && semver::Version::parse(&version).is_err() {
-            let message = format!("the version `{version}` is not semver");
-            self.violation("version", message, "write three numbers, as in `1.0.0`");
-        }
-        version
-    }
-
-    fn tags(&mut self) -> Vec<String> {
-        let tags = keys::list(self.mapping, "tags").unwrap_or_default();
-        if tags.len() > MAX_TAGS {
-            let count = tags.len();
-            let message = format!("`tags` has {count} entries, over the limit of {MAX_TAGS}");
-            self.violation("tags", message, "keep the most distinctive ones");
-        }
-        for tag in &tags {
-            self.limit("tags", &format!("the tag `{tag}`"), tag, 30);
-        }
-        tags
-    }
-
-    fn updated(&mut self) {
-        let updated = keys::text(self.source, self.mapping, "updated");
-        if let Some(updated) = updated.filter(|text| !is_date(text)) {
-            let message = format!("`updated` is not an ISO 8601 date with hyphens: `{updated}`");
-            let help = "write `2026-01-31` or `2026-01-31T09:30:00Z`";
-            self.violation("updated", message, help);
-        }
-    }
+fn how_to_add(line: &str) -> String {
+    format!("add `{line}` between two `---` lines at the top")
 }
 
 /// TOML's dates are ISO 8601's extended format, and their parser is a small crate.

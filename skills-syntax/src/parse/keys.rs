@@ -108,10 +108,9 @@ pub(super) fn list(mapping: &Mapping, key: &str) -> Option<Vec<String>> {
 }
 
 fn phrases(node: &Node) -> Vec<String> {
-    match &node.value {
-        Value::List(items) => items.iter().map(flatten).collect(),
+    match node.value {
         Value::Mapping(_) => node.children().into_iter().flat_map(phrases).collect(),
-        Value::Plain(_) | Value::Text(_) => vec![flatten(node)],
+        _ => node.items().iter().map(flatten).collect(),
     }
 }
 

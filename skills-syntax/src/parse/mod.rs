@@ -11,7 +11,7 @@ pub(crate) mod markdown;
 mod openai_yaml;
 mod recognise;
 pub(crate) mod sections;
-mod skill;
+pub(crate) mod skill;
 pub(crate) mod spec;
 mod triggers;
 mod unsupported;

@@ -11,14 +11,10 @@ use crate::text::unquote;
 
 /// The format of a file with this name, if it is a skill's.
 pub fn format_of(file_name: &str) -> Option<Format> {
-    let stem = file_name.len().checked_sub("skill.md".len())?;
-    match file_name
-        .split_at_checked(stem)
-        .filter(|(_, end)| end.eq_ignore_ascii_case("skill.md"))?
-    {
-        ("", _) => Some(Format::Folder),
+    match &*file_name.to_ascii_lowercase() {
+        "skill.md" => Some(Format::Folder),
         // Editors and macOS leave `.#a.skill.md` and `._a.skill.md` beside the real file.
-        (stem, _) if stem.ends_with('.') && !stem.starts_with('.') => Some(Format::Sections),
+        name if name.ends_with(".skill.md") && !name.starts_with('.') => Some(Format::Sections),
         _ => None,
     }
 }

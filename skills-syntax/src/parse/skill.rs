@@ -27,18 +27,28 @@ const CONVERSATION_BUDGET: usize = 96_000;
 ///
 /// If the file would not load. Warnings alone are not an error.
 pub fn parse(path: &Path, text: &str) -> Result<Definition, Error> {
+    let folder = path.iter().nth_back(1).unwrap_or_default();
+    parse_alone(path, &folder.to_string_lossy(), text.as_bytes(), false).map_err(Error::new)
+}
+
+/// Parses a skill's file without those beside it. `folder` is the name of the one that holds it.
+pub(crate) fn parse_alone(
+    path: &Path,
+    folder: &str,
+    bytes: &[u8],
+    strict: bool,
+) -> Result<Definition, Vec<Diagnostic>> {
     let parts: Vec<_> = path.iter().map(|part| part.to_string_lossy()).collect();
-    let input = Input {
+    let (definition, diagnostics) = parse_skill(&Input {
         shown: path,
         path: &parts.join("/"),
-        folder: parts.iter().rev().nth(1).map_or("", |folder| folder),
-        bytes: text.as_bytes(),
+        folder,
+        bytes,
         json: None,
         openai_yaml: None,
-        strict: false,
-    };
-    let (definition, diagnostics) = parse_skill(&input);
-    definition.ok_or_else(|| Error::new(diagnostics))
+        strict,
+    });
+    definition.ok_or(diagnostics)
 }
 
 /// The skill, unless it has errors, and all its diagnostics.

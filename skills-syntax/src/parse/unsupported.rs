@@ -36,20 +36,13 @@ pub fn unsupported_features(shown: &Path, text: &str) -> Vec<Diagnostic> {
     let Some(layout) = frontmatter::split(&mut source) else {
         return Vec::new();
     };
-    let note = |span, message, help| {
-        Diagnostic::warning(shown, message)
-            .with_help(help)
-            .at(text, span)
-    };
-    let mut notes = Vec::new();
     let keys = layout.yaml.and_then(|span| yaml::parse(&mut source, span));
+    // A load reports the parser's own warnings.
+    source.diagnostics.clear();
     for entry in keys.unwrap_or_default().entries {
         if let Some((_, instead)) = KEYS.iter().find(|(keys, _)| keys.contains(&&*entry.key)) {
-            notes.push(note(
-                entry.key_span,
-                format!("`{}` has no effect here", entry.key),
-                *instead,
-            ));
+            let message = format!("`{}` has no effect here", entry.key);
+            source.warn(entry.key_span, message, instead);
         }
     }
     let body = &text[layout.body.clone()];
@@ -60,13 +53,10 @@ pub fn unsupported_features(shown: &Path, text: &str) -> Vec<Diagnostic> {
             .is_none_or(char::is_whitespace)
     });
     if let Some(at) = inline.or_else(|| body.find("```!")) {
-        let line = source.line_at(layout.body.start + at);
-        let message = "a command written as !`command` is never run".to_owned();
-        notes.push(note(
-            layout.body.start + at..line.end,
-            message,
-            "the model gets it as text",
-        ));
+        let start = layout.body.start + at;
+        let message = "a command written as !`command` is never run";
+        let span = start..source.line_at(start).end;
+        source.warn(span, message, "the model gets it as text");
     }
-    notes
+    source.diagnostics
 }

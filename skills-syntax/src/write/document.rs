@@ -39,14 +39,12 @@ impl Document {
         for line in self.text.split('\n') {
             raw.extend([line, ends.next().unwrap_or_default()]);
         }
-        match self.mark {
-            Some(mark) if mark == UTF_16LE => {
-                raw.encode_utf16().flat_map(u16::to_le_bytes).collect()
-            }
-            Some(mark) if mark == UTF_16BE => {
-                raw.encode_utf16().flat_map(u16::to_be_bytes).collect()
-            }
-            _ => raw.into_bytes(),
+        if self.mark == Some(UTF_16LE) {
+            raw.encode_utf16().flat_map(u16::to_le_bytes).collect()
+        } else if self.mark == Some(UTF_16BE) {
+            raw.encode_utf16().flat_map(u16::to_be_bytes).collect()
+        } else {
+            raw.into_bytes()
         }
     }
 

@@ -77,11 +77,7 @@ impl Fields {
         if let Some(title) = &self.title {
             keys::set(document, "title", &scalar::write(title))?;
         }
-        if let Some(description) = self
-            .description
-            .as_ref()
-            .filter(|_| old.format == Format::Folder)
-        {
+        if let (Some(description), Format::Folder) = (&self.description, old.format) {
             keys::set(document, "description", &scalar::write(description))?;
         }
         if let Some(version) = &self.version {
@@ -113,13 +109,9 @@ impl Fields {
     fn write_sections(&self, document: &mut Document) -> Result<(), Rejection> {
         let now = humantime::format_rfc3339_seconds(SystemTime::now());
         keys::set(document, "updated", &now.to_string())?;
-        let triggers = self.triggers.as_ref().map(|triggers| {
-            let items: Vec<_> = triggers
-                .iter()
-                .map(|phrase| format!("- \"{phrase}\""))
-                .collect();
-            items.join("\n")
-        });
+        let item = |phrase: &String| format!("- \"{phrase}\"");
+        let list = |phrases: &[String]| Vec::from_iter(phrases.iter().map(item)).join("\n");
+        let triggers = self.triggers.as_deref().map(list);
         for (title, text) in [
             ("Description", &self.description),
             ("Triggers", &triggers),

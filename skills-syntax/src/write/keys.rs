@@ -109,11 +109,6 @@ fn comments(text: &str, span: Span, value: &Node) -> String {
 
 /// Whether `offset` is inside one of the scalars of `node`.
 fn holds(node: &Node, offset: usize) -> bool {
-    match node.as_str() {
-        Some(_) => node.span.contains(&offset),
-        None => node
-            .children()
-            .into_iter()
-            .any(|child| holds(child, offset)),
-    }
+    (node.as_str().is_some() && node.span.contains(&offset))
+        || node.children().iter().any(|child| holds(child, offset))
 }

@@ -5,9 +5,9 @@ use std::path::Path;
 use skills_core::{Definition, Format, Skill};
 
 use super::{Document, Fields, Rejection, fields, scalar, verify};
-use crate::Diagnostic;
+use crate::name;
+use crate::parse::skill::parse_alone;
 use crate::parse::spec::MAX_NAME;
-use crate::{Input, name, parse_skill};
 
 /// Where [`create`] puts the name.
 const NAME_LINE: usize = 2;
@@ -52,7 +52,8 @@ pub fn create(
     let mut document = Document::decode(start.as_bytes());
     fields.write(&mut document, &blank)?;
     let strict = format == Format::Sections;
-    let skill = read(&blank.path, folder, &document.to_bytes(), strict).map_err(|diagnostics| {
+    let skill = parse_alone(blank.path.as_ref(), folder, &document.to_bytes(), strict);
+    let skill = skill.map_err(|diagnostics| {
         let mut errors = diagnostics.iter().filter(|it| it.is_error());
         let is_name = errors.any(|error| error.line() == Some(NAME_LINE));
         match Rejection::from(diagnostics) {
@@ -75,10 +76,11 @@ pub fn update(
     file: &[u8],
     fields: Fields,
 ) -> Result<(Definition, Vec<u8>), Rejection> {
+    let path = Path::new(skill.path());
     // A `.skill.md` file that keeps its format's limits must go on keeping them.
-    let strict = skill.format() == Format::Sections && read(skill.path(), "", file, true).is_ok();
+    let strict = skill.format() == Format::Sections && parse_alone(path, "", file, true).is_ok();
     let read = |bytes: &[u8]| {
-        read(skill.path(), skill.folder(), bytes, strict).map(|alone| in_context(alone, skill))
+        parse_alone(path, skill.folder(), bytes, strict).map(|alone| in_context(alone, skill))
     };
     let before = read(file)?;
     let fields = fields
@@ -90,25 +92,6 @@ pub fn update(
     let after = read(&bytes)?;
     verify::reads_back(&fields, &before, &after)?;
     Ok((after, bytes))
-}
-
-fn read(
-    path: &str,
-    folder: &str,
-    bytes: &[u8],
-    strict: bool,
-) -> Result<Definition, Vec<Diagnostic>> {
-    let input = Input {
-        shown: Path::new(path),
-        path,
-        folder,
-        bytes,
-        json: None,
-        openai_yaml: None,
-        strict,
-    };
-    let (skill, diagnostics) = parse_skill(&input);
-    skill.ok_or(diagnostics)
 }
 
 /// Adds the loaded skill's root and plugin, and what it has from a `skill.json`.

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Mapping, Node, Value};
+use super::{Mapping, Node};
 use crate::known_keys;
 use crate::source::SourceFile;
 
@@ -29,7 +29,7 @@ pub(super) fn check(source: &mut SourceFile<'_>, mapping: &Mapping) {
 }
 
 fn check_inside(source: &mut SourceFile<'_>, node: &Node) {
-    if let Value::Mapping(mapping) = &node.value {
+    if let Some(mapping) = node.as_mapping() {
         return check(source, mapping);
     }
     for item in node.children() {

@@ -1,8 +1,6 @@
 //! The values of a YAML document.
 
-use std::collections::BTreeMap;
-
-use serde_json::Value as Json;
+use serde_json::{Map, Value as Json};
 
 use crate::source::Span;
 
@@ -127,8 +125,14 @@ impl Mapping {
     }
 
     pub(crate) fn to_json(&self) -> Json {
+        let mut map = Map::new();
+        map.extend(
+            self.entries
+                .iter()
+                .map(|it| (it.key.clone(), it.node.to_json())),
+        );
         // Sorted here, since a feature that any crate may turn on decides the order of a JSON map.
-        let pairs = self.entries.iter().map(|it| (&it.key, it.node.to_json()));
-        Json::from_iter(BTreeMap::from_iter(pairs))
+        map.sort_keys();
+        map.into()
     }
 }

@@ -1,6 +1,6 @@
 //! Builds a tree from the YAML parser's events, within the limits on nesting and aliases.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 use granit_parser::{ErrorKind, Event, Marker, Parser, ScalarStyle, ScanError, StrInput};
 
@@ -12,7 +12,7 @@ const MAX_DEPTH: usize = 32;
 const MAX_ALIAS_BYTES: usize = 256 << 10;
 
 /// The text that a scalar stands for, by where the scalar starts in the file.
-pub(super) type Literals = BTreeMap<usize, String>;
+pub(super) type Literals = HashMap<usize, String>;
 
 /// Why a document could not be parsed.
 pub(super) struct YamlError {
@@ -212,9 +212,6 @@ fn size(node: &Node) -> usize {
 }
 
 fn height(node: &Node) -> usize {
-    node.children()
-        .into_iter()
-        .map(|child| height(child) + 1)
-        .max()
-        .unwrap_or(0)
+    let tallest = node.children().into_iter().map(height).max();
+    tallest.map_or(0, |height| height + 1)
 }

@@ -88,16 +88,13 @@ pub(super) fn is_likely_not_in_use(name: &str) -> bool {
 }
 
 pub(super) fn is_litter(name: &str) -> bool {
+    let (_, extension) = name.rsplit_once('.').unwrap_or_default();
     matches!(name, "thumbs.db" | "desktop.ini" | "icon\r")
         || matches!(
-            extension(name),
+            extension,
             "pyc" | "pyo" | "swp" | "swo" | "bak" | "orig" | "tmp"
         )
         || name.ends_with('~')
         || name.starts_with("~$")
         || (name.starts_with('#') && name.ends_with('#'))
-}
-
-fn extension(name: &str) -> &str {
-    name.rsplit_once('.').map_or("", |(_, extension)| extension)
 }

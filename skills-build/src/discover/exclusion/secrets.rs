@@ -92,12 +92,8 @@ fn is_ssh_key(name: &str) -> bool {
 
 /// `config.env.local`, but not `env.py`.
 fn is_environment(name: &str) -> bool {
-    let mut parts = name
-        .split('.')
-        .skip_while(|part| *part != "env")
-        .skip(1)
-        .peekable();
-    parts.peek().is_some() && parts.all(|part| letters_of(part).is_empty())
+    let from_env = name.split('.').skip_while(|part| *part != "env");
+    from_env.clone().count() > 1 && from_env.skip(1).all(|part| letters_of(part).is_empty())
 }
 
 fn is_secret_data(stem: &str) -> bool {
