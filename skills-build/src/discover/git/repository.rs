@@ -1,7 +1,7 @@
 //! Asks the `git` program about a repository. Without it, git's defaults apply.
 
 use std::cell::OnceCell;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::rc::Rc;
@@ -73,9 +73,9 @@ impl Repository {
     }
 }
 
-/// The repositories that a walk has met.
+/// The repositories that a walk has met, by their top folders.
 #[derive(Default)]
-pub(crate) struct Repositories(Vec<Rc<Repository>>);
+pub(crate) struct Repositories(BTreeMap<PathBuf, Rc<Repository>>);
 
 impl Repositories {
     pub(super) fn at(
@@ -83,24 +83,23 @@ impl Repositories {
         top: &Path,
         dependencies: &mut FileDependencies,
     ) -> io::Result<Rc<Repository>> {
-        if let Some(known) = self.0.iter().find(|known| known.top == top) {
-            return Ok(Rc::clone(known));
+        if !self.0.contains_key(top) {
+            let repository = Repository::open(top, dependencies)?;
+            self.0.insert(top.to_owned(), Rc::new(repository));
         }
-        let repository = Rc::new(Repository::open(top, dependencies)?);
-        self.0.push(Rc::clone(&repository));
-        Ok(repository)
+        Ok(Rc::clone(&self.0[top]))
     }
 
     /// The index of each repository in which a rule matched, so that `git add` can change the skills.
     /// Other indexes are not worth a rebuild after every commit.
     pub(crate) fn indexes_in_use(&self) -> impl Iterator<Item = PathBuf> {
-        let asked = self.0.iter().filter(|it| it.tracked.get().is_some());
+        let asked = self.0.values().filter(|it| it.tracked.get().is_some());
         asked.map(|it| it.index.clone()).filter(|it| it.exists())
     }
 
     /// A warning for each repository in which a rule matched and git could not be asked.
     pub(crate) fn warnings(&self) -> impl Iterator<Item = Diagnostic> {
-        self.0.iter().filter_map(|repository| {
+        self.0.values().filter_map(|repository| {
             let cause = repository.tracked.get()?.as_ref().err()?;
             let message = format!("cannot ask git which files it tracks, so all that it would ignore stay out: {cause}");
             let help = "make `git ls-files` work here, or name the files under `force-include` in skills.yaml";
