@@ -8,12 +8,11 @@ fn threads() -> usize {
     fs::read_dir("/proc/self/task").unwrap().count()
 }
 
-fn inotify_instances() -> usize {
-    let descriptors = fs::read_dir("/proc/self/fd").unwrap();
-    let targets = descriptors.filter_map(|entry| fs::read_link(entry.ok()?.path()).ok());
-    targets
-        .filter(|target| target.ends_with("anon_inode:inotify"))
-        .count()
+/// `None` while the watcher holds the last free descriptor.
+fn has_inotify() -> Option<bool> {
+    let descriptors = fs::read_dir("/proc/self/fd").ok()?;
+    let mut targets = descriptors.filter_map(|entry| fs::read_link(entry.ok()?.path()).ok());
+    Some(targets.any(|target| target.ends_with("anon_inode:inotify")))
 }
 
 #[test]
@@ -28,7 +27,7 @@ fn dropping_the_last_handle_stops_the_watcher() {
         assert!(threads() > before);
 
         drop(clone);
-        eventually(|| threads() == before && inotify_instances() == 0);
+        eventually(|| threads() == before && has_inotify() == Some(false));
     });
 }
 
@@ -47,7 +46,7 @@ fn without_inotify_it_polls() {
             save(&fixture.root, "alpha", version);
             serves(&skills, "alpha", version);
         }
-        eventually(|| inotify_instances() == 0);
+        eventually(|| has_inotify() == Some(false));
     });
 }
 
