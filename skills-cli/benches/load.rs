@@ -1,15 +1,16 @@
 //! The proxy under load, with its default journal: `cargo bench -p skills-cli --bench load`.
 //!
-//! Needs `nginx` on the path, and `../shared`. The clients and the upstream share the machine's
+//! Needs `nginx` and `chrt` on the path, and `../shared`. The clients and the upstream share the machine's
 //! cores with whichever proxy is measured. `-- throughput` or `-- heavy` runs one half.
 
 #[path = "../tests/proxy/harness.rs"]
 mod harness;
 mod support;
 
+use std::process::Command;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
-use std::{env, thread};
+use std::{env, fs, thread};
 
 use axum::Router;
 use axum::body::Body;
@@ -120,7 +121,17 @@ fn time_small_requests(address: &str, times: &mut Vec<Duration>) {
     }
 }
 
-fn beside_heavy_requests(upstream: &str) {
+/// Lets any other thread take this one's core at once, as if this one were on another machine.
+fn run_only_when_idle() {
+    let thread = fs::read_link("/proc/thread-self").unwrap();
+    let mut chrt = Command::new("chrt");
+    chrt.args(["--idle", "--pid", "0"]);
+    let status = chrt.arg(thread.file_name().unwrap()).status();
+    assert!(status.expect("chrt is on the path").success());
+}
+
+/// `prepare` runs on each heavy client's thread.
+fn beside_heavy_requests(upstream: &str, name: &str, prepare: fn()) {
     let (proxy, _folder) = start(MARKETING, upstream);
     let words =
         "Our signup page loses visitors, so plan emails and ads for the launch. ".repeat(94);
@@ -140,6 +151,7 @@ fn beside_heavy_requests(upstream: &str) {
         thread::scope(|scope| {
             for _ in 0..HEAVY_CLIENTS {
                 scope.spawn(|| {
+                    prepare();
                     let count = send_heavy_requests(&proxy.address, &template, &is_done);
                     answered.fetch_add(count, Ordering::Relaxed);
                 });
@@ -159,9 +171,7 @@ fn beside_heavy_requests(upstream: &str) {
         [50, 99].map(|percent| times[times.len() * percent / 100])
     });
     let ratio = beside[1].as_secs_f64() / alone[1].as_secs_f64();
-    println!("\nA small request's median and 99th percentile: {alone:.2?} alone, and {beside:.2?}");
-    println!("beside {answered:?} heavy ones; the 99th is {ratio:.1} times as long");
-    println!("Straight to the upstream, beside the same heavy ones: {direct:.2?}");
+    println!("| {name} | {answered:?} | {alone:.2?} | {beside:.2?} | {ratio:.1} | {direct:.2?} |");
 }
 
 fn main() {
@@ -177,6 +187,9 @@ fn main() {
         throughput(&upstream);
     }
     if half.as_deref() != Some("throughput") {
-        beside_heavy_requests(&upstream);
+        println!("\nA small request's median and 99th percentile");
+        println!("| Heavy clients | Sent | Alone | Beside them | Ratio | Beside them, no proxy |");
+        beside_heavy_requests(&upstream, "compete for the cores", || ());
+        beside_heavy_requests(&upstream, "use idle time", run_only_when_idle);
     }
 }

@@ -1,15 +1,13 @@
 //! Where the proxy records what turns gained.
 
+use std::env;
 use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
-use std::{env, mem};
 
 use anyhow::{Context, Result, anyhow};
-use skills_middleware::journal::{
-    AsyncJournal, Error, FileJournal, Journal, Key, RedisJournal, Value,
-};
-use skills_middleware::{AsyncInjector, Injector, async_trait};
+use skills_middleware::journal::{FileJournal, RedisJournal};
+use skills_middleware::{AsyncInjector, Injector};
 
+use super::group_commit::GroupCommit;
 use crate::settings::state_folder;
 use crate::upstream::Upstream;
 
@@ -30,7 +28,7 @@ pub(super) struct JournalArgs {
 }
 
 impl JournalArgs {
-    /// Must be called inside the runtime.
+    /// Must be called on a light thread.
     pub(super) fn open(self, injector: Injector, upstream: &Upstream) -> Result<AsyncInjector> {
         let place = self.journal.or_else(|| env::var(VARIABLE).ok());
         let folder = match place.as_deref().filter(|place| !place.is_empty()) {
@@ -43,35 +41,7 @@ impl JournalArgs {
             Some(path) => path.into(),
             None => default_folder(upstream)?,
         };
-        Ok(injector.async_journal(GroupCommit {
-            journal: FileJournal::open(folder),
-            pending: Mutex::default(),
-            writing: tokio::sync::Mutex::default(),
-        }))
-    }
-}
-
-/// Writes the entries of requests that arrive together in one call, for which each of them waits.
-struct GroupCommit {
-    journal: FileJournal,
-    pending: Mutex<Vec<(Key, Value)>>,
-    writing: tokio::sync::Mutex<()>,
-}
-
-#[async_trait]
-impl AsyncJournal for GroupCommit {
-    async fn read(&self, keys: &[Key]) -> Result<Vec<Option<Value>>, Error> {
-        self.journal.read(keys)
-    }
-
-    async fn write(&self, entries: Vec<(Key, Value)>) -> Result<(), Error> {
-        let pending = || self.pending.lock().unwrap_or_else(PoisonError::into_inner);
-        pending().extend(entries);
-        // The thread's other requests add theirs.
-        tokio::task::yield_now().await;
-        let _writing = self.writing.lock().await;
-        let entries = mem::take(&mut *pending());
-        self.journal.write(entries)
+        Ok(injector.async_journal(GroupCommit::new(FileJournal::open(folder))))
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod bodies;
 mod failure;
+mod group_commit;
 mod guard;
 mod journal;
 mod placement;

@@ -11,6 +11,8 @@ use tokio::task::JoinSet;
 /// With more threads than cores, a body of middling size seldom waits for a huge one to finish.
 const SPARE_HEAVY_THREADS: usize = 2;
 
+const HEAVY_THREAD: &str = "skills-heavy";
+
 pub(super) struct Workers {
     /// One thread for each core. Each has its own connections, so a request stays on one core.
     pub(super) light: Vec<Runtime>,
@@ -31,7 +33,7 @@ impl Workers {
         let light = (0..cores).map(|_| start("skills-light", 1, || ()));
         Ok(Self {
             light: light.collect::<Result<_, _>>()?,
-            heavy: start("skills-heavy", cores + SPARE_HEAVY_THREADS, give_way)?,
+            heavy: start(HEAVY_THREAD, cores + SPARE_HEAVY_THREADS, give_way)?,
             sending: start("skills-sending", cores, leave_one_core)?,
         })
     }
@@ -64,6 +66,10 @@ fn give_way() {
     leave_one_core();
     #[cfg(target_os = "linux")]
     let _ = rustix::process::nice(10);
+}
+
+pub(super) fn is_heavy_thread() -> bool {
+    thread::current().name() == Some(HEAVY_THREAD)
 }
 
 /// Runs `work` on those threads, or else here. Dropping the future cancels it.
