@@ -1,16 +1,15 @@
 //! The proxy under load, with its default journal: `cargo bench -p skills-cli --bench load`.
 //!
-//! Needs `nginx` and `chrt` on the path, and `../shared`. The clients and the upstream share the machine's
+//! Needs `nginx` on the path, and `../shared`. The clients and the upstream share the machine's
 //! cores with whichever proxy is measured. `-- throughput` or `-- heavy` runs one half.
 
 #[path = "../tests/proxy/harness.rs"]
 mod harness;
 mod support;
 
-use std::process::Command;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
-use std::{env, fs, thread};
+use std::{env, thread};
 
 use axum::Router;
 use axum::body::Body;
@@ -121,13 +120,15 @@ fn time_small_requests(address: &str, times: &mut Vec<Duration>) {
     }
 }
 
-/// Lets any other thread take this one's core at once, as if this one were on another machine.
-fn run_only_when_idle() {
-    let thread = fs::read_link("/proc/thread-self").unwrap();
-    let mut chrt = Command::new("chrt");
-    chrt.args(["--idle", "--pid", "0"]);
-    let status = chrt.arg(thread.file_name().unwrap()).status();
-    assert!(status.expect("chrt is on the path").success());
+/// Real clients are on other machines. Here a thread that writes 20 MB holds a core for
+/// milliseconds, which delays even requests that skip the proxy.
+fn keep_off_first_core() {
+    #[cfg(target_os = "linux")]
+    {
+        let mut cores = rustix::thread::sched_getaffinity(None).unwrap();
+        cores.unset(0);
+        rustix::thread::sched_setaffinity(None, &cores).unwrap();
+    }
 }
 
 /// `prepare` runs on each heavy client's thread.
@@ -189,7 +190,7 @@ fn main() {
     if half.as_deref() != Some("throughput") {
         println!("\nA small request's median and 99th percentile");
         println!("| Heavy clients | Sent | Alone | Beside them | Ratio | Beside them, no proxy |");
-        beside_heavy_requests(&upstream, "compete for the cores", || ());
-        beside_heavy_requests(&upstream, "use idle time", run_only_when_idle);
+        beside_heavy_requests(&upstream, "on any core", || ());
+        beside_heavy_requests(&upstream, "off the first core", keep_off_first_core);
     }
 }
