@@ -9,7 +9,7 @@ use crate::train::{Example, Label};
 use crate::trials::Trial;
 
 /// How much each shape of library counts.
-pub(crate) const SHAPES: [(Shape, f64); 9] = [
+pub(crate) const SHAPES: [(Shape, f64); 10] = [
     (Shape::Whole, 3.0),
     (Shape::Bodiless, 0.5),
     (Shape::OneLine, 1.0),
@@ -18,13 +18,15 @@ pub(crate) const SHAPES: [(Shape, f64); 9] = [
     (Shape::Small, 1.0),
     (Shape::Filtered, 0.4),
     (Shape::Sampled, 2.0),
-    (Shape::Taught, 0.7),
+    (Shape::Taught, 0.35),
+    (Shape::Mixed, 1.0),
 ];
 
 /// How much each kind of message counts in an everyday library, a technical one and one for
 /// practice. A well-described library can afford to be strict about messages near its topics.
-pub(crate) const KINDS: [(Kind, [f64; 3]); 21] = [
+pub(crate) const KINDS: [(Kind, [f64; 3]); 23] = [
     (Kind::Request, [1.0, 1.495, 1.0]),
+    (Kind::Untaught, [1.0; 3]),
     (Kind::Sample, [0.3; 3]),
     (Kind::Page, [0.05; 3]),
     (Kind::Keyword, [0.1; 3]),
@@ -38,13 +40,14 @@ pub(crate) const KINDS: [(Kind, [f64; 3]); 21] = [
     (Kind::Reply, [0.6, 0.3, 0.6]),
     (Kind::Chore, [0.3; 3]),
     (Kind::Denied, [1.0; 3]),
+    (Kind::Jargon, [0.1; 3]),
     (Kind::SharedWord, [0.15; 3]),
     (Kind::NewTopic, [0.4; 3]),
     (Kind::FollowUp, [0.4; 3]),
     (Kind::Fragment, [1.0; 3]),
     (Kind::LaterChat, [0.8; 3]),
-    (Kind::RealNewTopic, [15.0, 15.0, 0.9]),
-    (Kind::RealFollowUp, [30.0, 30.0, 3.6]),
+    (Kind::RealNewTopic, [24.0, 24.0, 1.4]),
+    (Kind::RealFollowUp, [39.0, 39.0, 4.7]),
 ];
 
 /// What one of the many model-written libraries counts, beside a suite.
@@ -85,6 +88,7 @@ pub(crate) fn examples<'a>(suite: &Suite, trials: &'a [Trial]) -> Vec<Example<'a
             let shape_weight = match (shape, kind) {
                 (Shape::Sampled, Kind::Request) => shape_weight * 1.7,
                 (Shape::Sampled, Kind::Near) => shape_weight * 2.0,
+                (Shape::Sampled, Kind::Chat) => shape_weight * 1.5,
                 _ => shape_weight,
             };
             // A handful of messages must not weigh as much as a thousand.

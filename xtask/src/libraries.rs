@@ -22,8 +22,10 @@ pub(crate) enum Shape {
     Filtered,
     /// The whole, with the suite's samples.
     Sampled,
-    /// Up to twenty skills, of which some or all have the suite's requests as samples.
+    /// Up to twenty skills, which have the suite's samples, or else some of its requests as samples.
     Taught,
+    /// A library in which only some skills have samples.
+    Mixed,
 }
 
 pub(crate) struct Library {
@@ -66,9 +68,20 @@ pub(crate) fn for_each(suite: &Suite, mut each: impl FnMut(&Library)) -> Result<
     let (mut rng, all) = (Rng::with_seed(7), || suite.skills.iter());
     let mut whole = Library::whole(suite)?;
     each(&whole);
+    let mixed = match suite.group {
+        Group::Technical => 0,
+        Group::Practice => 1,
+        Group::Everyday | Group::Abroad => 6,
+    };
+    for _ in 0..mixed {
+        let (count, has_counterexamples) = (rng.usize(1..suite.skills.len()), rng.bool());
+        let mut samples = samples_for(&rng.choose_multiple(all(), count), suite, &mut rng);
+        samples.retain(|it| has_counterexamples || !it.skills.is_empty());
+        each(&Library::new(Shape::Mixed, all().cloned(), samples)?);
+    }
     if suite.group == Group::Practice {
         // It is small, with one line a skill, already.
-        let samples = samples_for(&Vec::from_iter(all()), suite, true, &mut rng);
+        let samples = samples_for(&Vec::from_iter(all()), suite, &mut rng);
         each(&Library::new(Shape::Sampled, all().cloned(), samples)?);
         return Ok(());
     }
@@ -126,22 +139,26 @@ pub(crate) fn for_each(suite: &Suite, mut each: impl FnMut(&Library)) -> Result<
             Vec::new(),
         )?);
         if round < ROUNDS / 2 {
-            let samples = samples_for(taught.as_slice(), suite, round % 2 == 0, &mut rng);
+            let (shape, count) = match round % 2 {
+                0 => (Shape::Taught, taught.len()),
+                _ => (Shape::Mixed, taught.len() / 2),
+            };
+            let samples = samples_for(&taught.as_slice()[..count], suite, &mut rng);
             let cut = if round % 4 < 2 {
                 one_line
             } else {
                 Definition::clone
             };
-            each(&Library::new(Shape::Taught, taught.map(cut), samples)?);
+            each(&Library::new(shape, taught.map(cut), samples)?);
         }
     }
     Ok(())
 }
 
-/// Samples for all the skills and for none, or else for only half of the skills.
-fn samples_for(skills: &[&Definition], suite: &Suite, for_all: bool, rng: &mut Rng) -> Vec<Sample> {
+/// Samples for these skills, and some that need no skill.
+fn samples_for(skills: &[&Definition], suite: &Suite, rng: &mut Rng) -> Vec<Sample> {
     let mut samples = Vec::new();
-    for skill in skills.iter().step_by(if for_all { 1 } else { 2 }) {
+    for skill in skills {
         let written = suite
             .samples
             .iter()
@@ -161,22 +178,27 @@ fn samples_for(skills: &[&Definition], suite: &Suite, for_all: bool, rng: &mut R
             true => samples.extend(taken),
             false => samples.extend(written.cloned()),
         }
+        samples.push(Sample {
+            text: format!("the {} again", jargon(&skill.name)),
+            skills: vec![skill.name.clone()],
+        });
     }
-    if for_all {
-        samples.extend(
-            suite
-                .samples
-                .iter()
-                .filter(|it| it.skills.is_empty())
-                .cloned(),
-        );
-        let near = rng.choose_multiple(suite.near.iter(), 20.min(suite.near.len() / 2));
-        samples.extend(near.iter().map(|it| Sample {
-            text: it.query.clone(),
-            skills: Vec::new(),
-        }));
-    }
+    let counterexamples = suite.samples.iter().filter(|it| it.skills.is_empty());
+    samples.extend(counterexamples.cloned());
+    let near = rng.choose_multiple(suite.near.iter(), 20.min(suite.near.len() / 2));
+    samples.extend(near.iter().map(|it| Sample {
+        text: it.query.clone(),
+        skills: Vec::new(),
+    }));
     samples
+}
+
+/// A made-up word, as an organisation might have for what a skill is about.
+pub(crate) fn jargon(name: &str) -> String {
+    let mut rng = Rng::with_seed(7);
+    name.bytes()
+        .for_each(|byte| rng = Rng::with_seed(rng.u64(..) ^ u64::from(byte)));
+    (0..8).map(|_| rng.lowercase()).collect()
 }
 
 /// Many authors start every description with the same verb.

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use skills_build::Case;
 use skills_core::{Definition, Sample, SkillId};
 
-use crate::libraries::{Library, Shape};
+use crate::libraries::{Library, Shape, jargon};
 use crate::suite::{Group, Suite};
 
 /// Model-written turns of a conversation that ask for nothing new.
@@ -21,11 +21,14 @@ const FRAGMENTS: [&str; 5] = [
     "with {} please",
     "2 {} from Monday",
 ];
+const JARGON: [&str; 4] = ["{}", "my {}", "help with {}", "where do I find {}?"];
 
 /// What a message is.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Kind {
     Request,
+    /// A request for a skill that has no samples, where others have some.
+    Untaught,
     /// One of the suite's samples, sent to a library that has none.
     Sample,
     /// A request amid a page of other talk.
@@ -47,6 +50,8 @@ pub(crate) enum Kind {
     Chore,
     /// A sample that needs no skill, with a few more words.
     Denied,
+    /// A word that no dictionary has, from one of a skill's samples.
+    Jargon,
     /// A word that several descriptions have, and no name.
     SharedWord,
     /// After one request, a request for another skill.
@@ -116,16 +121,21 @@ impl<'a> Messages<'a, '_> {
         );
         let (most, made_up) = match suite.group {
             Group::Practice => (100, 30),
+            _ if library.shape == Shape::Mixed => (200, 30),
             _ if is_only_one => (usize::MAX, 200),
             _ => (40, 12),
         };
 
         let some_requests = self.some(requests.iter(), most.saturating_mul(3));
-        let mut messages = Vec::from_iter(
-            some_requests
-                .iter()
-                .map(|it| Message::new(Kind::Request, &it.query, &[&it.expect])),
-        );
+        let request = |case: &&&'a Case| {
+            let mut taught = library.samples.iter().flat_map(|it| &it.skills);
+            let kind = match library.shape {
+                Shape::Mixed if !taught.any(|it| case.expect.contains(it)) => Kind::Untaught,
+                _ => Kind::Request,
+            };
+            Message::new(kind, &case.query, &[&case.expect])
+        };
+        let mut messages = Vec::from_iter(some_requests.iter().map(request));
         let is_served = |sample: &&Sample| {
             sample
                 .skills
@@ -180,6 +190,14 @@ impl<'a> Messages<'a, '_> {
                 .iter()
                 .filter(|it| library.view().by_name(&it.name).is_some()),
         );
+        for skill in &skills {
+            let word = jargon(&skill.name);
+            if library.samples.iter().any(|it| it.text.contains(&word)) {
+                let text = self.pick(&JARGON).replace("{}", &word);
+                let name = std::slice::from_ref(&skill.name);
+                messages.push(Message::new(Kind::Jargon, &text, &[name]));
+            }
+        }
         for _ in 0..if requests.is_empty() { 0 } else { made_up } {
             let ([first, second], skill) =
                 ([(); 2].map(|()| *self.pick(&requests)), *self.pick(&skills));

@@ -75,6 +75,10 @@ pub(crate) fn print<'a>(
     }
     row("Technical, five", &group(Group::Technical), Shape::Five);
     row("With samples", &all, Shape::Sampled);
+    let everyday = group(Group::Everyday);
+    let [top_1, _, found, ..] =
+        COLUMNS.map(|(.., measure)| cell(&everyday, Shape::Mixed, Kind::Untaught, measure));
+    println!("{:18}{top_1}{:10}{found}", "Everyday, untaught", "");
     for (at, suite) in suites
         .iter()
         .enumerate()

@@ -4,7 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
-use skills_build::Loader;
+use skills_build::{Case, Loader};
+use skills_core::{Compiler, Definition, Index, Sample};
 
 use crate::assert_has;
 
@@ -87,4 +88,43 @@ fn the_corpus_loads_with_its_descriptions_unless_its_frontmatter_is_not_yaml() {
     }
     // In each of them, Markdown has strayed into the frontmatter.
     assert_eq!(refused, 23);
+}
+
+/// Each half of a library has its samples in turn, and the other half's cases are counted.
+#[test]
+#[ignore = "needs ../shared"]
+fn skills_with_samples_do_not_crowd_out_the_others() {
+    let (mut cases, mut found_alone, mut found_beside) = (0, 0, 0);
+    for suite in ["concierge", "helpdesk", "hotel", "voice-abroad"] {
+        let suite = shared("everyday").join(suite);
+        let alone = Loader::new(suite.join("skills")).load().unwrap().index;
+        let skills = Vec::from_iter(alone.skills().map(Definition::from));
+        let read = |name| Case::read(&suite.join(name)).unwrap();
+        for half in [0, 1] {
+            let taught = Vec::from_iter(skills.iter().skip(half).step_by(2).map(|it| &it.name));
+            let is_taught = |case: &Case| case.expect.iter().any(|it| taught.contains(&it));
+            let samples = read("samples.jsonl").into_iter().filter(is_taught);
+            let samples = Vec::from_iter(samples.map(|case| Sample {
+                text: case.query,
+                skills: case.expect,
+            }));
+            let beside = Compiler::default()
+                .compile_with_samples(&Vec::from_iter(&skills), &Vec::from_iter(&samples))
+                .unwrap();
+            for case in read("cases.jsonl") {
+                let finds = |index: &Index| {
+                    let decision = index.view(None).route(&case.query, &Default::default());
+                    let mut names = decision.selected().iter().map(|it| index.skill(it.skill));
+                    i32::from(names.any(|skill| case.expect.iter().any(|it| it == skill.name())))
+                };
+                if !case.expect.is_empty() && !is_taught(&case) {
+                    cases += 1;
+                    found_alone += finds(&alone);
+                    found_beside += finds(&beside);
+                }
+            }
+        }
+    }
+    println!("of {cases} cases, {found_alone} are found alone and {found_beside} beside samples");
+    assert!(cases > 1000 && (found_alone - found_beside) * 50 <= cases);
 }

@@ -9,7 +9,7 @@ use super::overlap::max;
 /// How many features are the same for all the candidates of a message.
 pub const MESSAGE_FEATURES: usize = 13;
 /// How many features each candidate has of its own.
-pub const SKILL_FEATURES: usize = 36;
+pub const SKILL_FEATURES: usize = 38;
 
 /// The candidates for a message, not yet in order, with their features.
 #[derive(Clone, Debug, Default)]
@@ -43,6 +43,8 @@ struct Rivals {
     best_span: f32,
     mean_centroid: f32,
     held_score: f32,
+    most_taught: f32,
+    least_taught: f32,
 }
 
 impl Evidence {
@@ -107,6 +109,9 @@ fn skill_features(
         root(skill.description_words as f32).sqrt(),
         root(skill.examples as f32).min(6.0),
         root(skill.sample_words as f32).min(20.0) / 20.0,
+        // Samples raise a skill's scores, also for the messages of a rival that has none.
+        rivals.most_taught - taught(skill),
+        taught(skill) - rivals.least_taught,
         // Words.
         root(overlap.score),
         of_best_score(overlap.score),
@@ -146,6 +151,11 @@ fn skill_features(
     ]
 }
 
+/// From 0 for a skill without samples to 1 for one with a hundred words of them.
+fn taught(skill: &SkillMeasures) -> f32 {
+    root(skill.sample_words.min(100) as f32) / 10.0
+}
+
 fn root(value: f32) -> f32 {
     max(value, 0.0).sqrt()
 }
@@ -161,6 +171,8 @@ impl Rivals {
             best_span: skills.iter().map(|it| it.overlap.best_span).fold(0.0, max),
             mean_centroid: centroids().sum::<f32>() / skills.len().max(4) as f32,
             held_score: held.map(|it| it.overlap.score).fold(0.0, max),
+            most_taught: skills.iter().map(taught).fold(0.0, max),
+            least_taught: skills.iter().map(taught).fold(1.0, f32::min),
         }
     }
 }

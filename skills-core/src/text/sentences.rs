@@ -109,9 +109,11 @@ fn is_redirection(sentence: &str, is_skill: impl Fn(&str) -> bool) -> bool {
         let mut words = target.split(|c: char| !c.is_alphanumeric() && c != '-' && c != '_');
         words.any(|word| word == "skill" || word == "instead" || is_skill(word))
     };
-    let pointers = [" see ", "→", "->"];
-    pointers.iter().any(|it| sentence.contains(it)) && !sentence.contains(" you see ")
-        || sentence.split_once(" use ").is_some_and(names_a_skill)
+    // After a comma, "see" is a command. In "for when users see errors" it is not.
+    [", see ", "→", "->"].iter().any(|it| sentence.contains(it))
+        || [" see ", " use "]
+            .iter()
+            .any(|verb| sentence.split_once(verb).is_some_and(names_a_skill))
 }
 
 pub(super) fn opens_with(text: &str, opening: &str) -> bool {

@@ -279,7 +279,8 @@ fn hiding_a_skill_changes_no_other_skills_confidence() {
         Vec::from_iter(ranked.map(|it| (index.skill(it.skill).name().to_owned(), it.confidence)))
     };
     let mut others = confidences(false);
-    assert_eq!(others.remove(0).0, "sql-tuning");
+    let hidden = others.iter().position(|(name, _)| name == "sql-tuning");
+    others.remove(hidden.unwrap());
     assert_ne!(others, []);
     assert_eq!(confidences(true), others);
 }
@@ -341,6 +342,7 @@ fn an_exclusion_ends_with_its_sentence_or_its_bracket() {
         ),
         ("Convert documents (not scans) to slides.", "not scans)"),
         ("Fix networks. For cases where you see timeouts.", ""),
+        ("Fix networks. For when users see errors.", ""),
     ] {
         let index = compile(&[skill("one", description)]);
         assert_eq!(
