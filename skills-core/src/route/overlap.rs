@@ -98,10 +98,6 @@ impl Overlap<PerCandidate> {
 
     /// `spans` has each candidate's gain over the best span that ends at the last hit.
     #[inline(always)]
-    #[expect(
-        clippy::needless_range_loop,
-        reason = "one index runs over several arrays"
-    )]
     fn add(&mut self, hit: &Hit, impacts: &[u32; LANES], spans: &mut PerCandidate) {
         let only_if = |condition, value| if condition { value } else { 0.0 };
         let (weight, strength) = (f32::from(hit.weight) * SCORE_SCALE, 0.01 * hit.specificity);
