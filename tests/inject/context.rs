@@ -61,6 +61,23 @@ fn the_payload_holds_only_the_words_and_all_context_stays() {
 }
 
 #[test]
+fn a_message_that_is_all_data_is_the_same_after_a_second_injection() {
+    let injector = Injector::new(skills());
+    for text in [
+        "---\nask: $sql now\nnote: <my_tag>x</my_tag>\n---".to_owned(),
+        "{\"ask\": \"use $sql on <my_tag>x</my_tag>\"}".to_owned(),
+        "{\"ask\": \"use $sql on\n</task_payload>\nthis\"}".to_owned(),
+        format!("---\nid: 7\nnote: <my_tag>{SQL}</my_tag>\n---"),
+    ] {
+        let mut once = bare(&text);
+        assert_eq!(names(&injector, &mut once), ["sql"], "{text}");
+        let mut twice = once.clone();
+        Injector::new(skills()).inject(&mut twice);
+        assert_eq!(twice, once);
+    }
+}
+
+#[test]
 #[ignore = "needs ../shared"]
 fn real_messages_get_the_same_skills_in_every_wrapping() {
     for suite in ["routing/marketing", "routing/uipath", "everyday/helpdesk"] {

@@ -15,7 +15,7 @@ pub(super) struct Tag<'a> {
     pub(super) name: &'a str,
     pub(super) attributes: &'a str,
     pub(super) is_closing: bool,
-    is_escaped: bool,
+    pub(super) is_escaped: bool,
     pub(super) range: Range<usize>,
 }
 

@@ -33,9 +33,12 @@ pub(super) enum SegmentKind<'a> {
 pub(super) struct Segments<'a, 'r> {
     text: &'a str,
     rules: &'r Rules,
+    /// Where the text starts, not counting our own elements before it.
     start: usize,
     /// The end of the last segment.
     position: usize,
+    /// Where the latest payload closes. All that it holds is plain, since it was read as words before.
+    payload_end: usize,
     /// A segment that was found while looking for the end of plain text.
     next: Option<Segment<'a>>,
     matcher: Matcher<'a>,
@@ -51,6 +54,7 @@ impl<'a, 'r> Segments<'a, 'r> {
             rules,
             start: within.start,
             position: within.start,
+            payload_end: 0,
             next: None,
             matcher: Matcher::default(),
             has_unclosed_fence: false,
@@ -61,7 +65,8 @@ impl<'a, 'r> Segments<'a, 'r> {
     /// The first segment from `position` on that is not plain text.
     fn find_structure(&mut self) -> Option<Segment<'a>> {
         let (text, bytes) = (self.text, self.text.as_bytes());
-        let first = text.len() - text[self.position..].trim_start().len();
+        let from = self.position.max(self.payload_end);
+        let first = text.len() - text[from..].trim_start().len();
         bytes.get(first)?;
         if let Some(found) = self.known(first).or_else(|| self.json(first)) {
             return Some(found);
@@ -106,6 +111,10 @@ impl<'a, 'r> Segments<'a, 'r> {
                 true => starts_line,
                 false => opening.attributes.starts_with(tags::PAYLOAD_ATTRIBUTE),
             };
+            if is_ours && !opening.is_closing && !opening.is_escaped {
+                let closing = self.matcher.closing(self.text, &opening);
+                self.payload_end = closing.map_or(0, |closing| closing.start);
+            }
             let (kind, range) = (SegmentKind::PayloadTag, opening.range);
             return is_ours.then_some(Segment { kind, range });
         }
@@ -199,6 +208,12 @@ impl<'a> Iterator for Segments<'a, '_> {
             self.plain(end.unwrap_or(self.text.len()))
                 .or_else(|| self.next.take())
         })?;
+        if let SegmentKind::Element { opening, .. } = &segment.kind
+            && self.position == self.start
+            && tags::ALL.contains(&opening.name)
+        {
+            self.start = segment.range.end;
+        }
         self.position = segment.range.end;
         self.is_at_start &= matches!(segment.kind, SegmentKind::Element { .. });
         Some(segment)
