@@ -57,8 +57,9 @@ pub(crate) fn find(text: &str) -> impl Iterator<Item = (usize, &'static str)> {
     memchr::memchr_iter(b'<', text.as_bytes()).filter_map(|at| Some((at, tag(&text[at + 1..])?)))
 }
 
-/// As lenient as a model is: it would take `< /Skill_Instructions >` for our tag too.
-fn tag(after_bracket: &str) -> Option<&'static str> {
+/// Which of our tags follows a `<`. As lenient as a model is: it would take `< /Skill_Instructions >`
+/// for our tag too.
+pub(crate) fn tag(after_bracket: &str) -> Option<&'static str> {
     let is_padding = |c: char| c == '/' || c.is_whitespace() || is_invisible(c);
     let text = after_bracket.trim_start_matches(is_padding);
     let fold = |c: char| {

@@ -61,12 +61,13 @@ fn the_payload_holds_only_the_words_and_all_context_stays() {
 }
 
 #[test]
-fn a_message_that_is_all_data_is_the_same_after_a_second_injection() {
+fn data_and_misspelt_tags_are_the_same_after_a_second_injection() {
     let injector = Injector::new(skills());
     for text in [
         "---\nask: $sql now\nnote: <my_tag>x</my_tag>\n---".to_owned(),
         "{\"ask\": \"use $sql on <my_tag>x</my_tag>\"}".to_owned(),
         "{\"ask\": \"use $sql on\n</task_payload>\nthis\"}".to_owned(),
+        "<Task_Payload>\nx\n</Task_Payload>\n$sql now".to_owned(),
         format!("---\nid: 7\nnote: <my_tag>{SQL}</my_tag>\n---"),
     ] {
         let mut once = bare(&text);

@@ -37,7 +37,7 @@ impl<'a> Tag<'a> {
         let name = &rest[..length - attributes.len()];
         let is_tag = within_limit[length] == b'>'
             && (matches!(attributes, "" | "/") || attributes.starts_with(char::is_whitespace))
-            && (escaped.is_none() || tags::ALL.contains(&name))
+            && (escaped.is_none() || tags::tag(rest).is_some())
             && !tags::has_escaped(attributes);
         is_tag.then(|| Self {
             name,
