@@ -41,6 +41,7 @@ fn ordinary_programs_behave_ordinarily() {
             "0\n",
         ),
         ("python scripts/all.py", "[1, 2]\n"),
+        ("test -S /tmp/socket && rm /tmp/socket; echo $?", "0\n"),
         ("timeout 0.1 sleep 5; echo $?", "124\n"),
         ("sleep 5 & kill $!; wait $!; echo $?", "143\n"),
         ("rm -rf r tree && ls", "b\nin\ninput.txt\nt.tar\n"),

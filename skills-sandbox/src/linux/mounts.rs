@@ -194,6 +194,8 @@ fn without_redundant(wanted: Mounts) -> Mounts {
             | (None | Some((_, Mount::Private(_) | Mount::New("--tmpfs"))), Mount::Hidden) => {
                 continue;
             }
+            // Only the temporary folder becomes a link, and its sockets are the commands' own.
+            (Some((_, Mount::Link(_))), Mount::Hidden) => continue,
             (Some((folder, Mount::Private(private))), _) => {
                 // Commands can write here. Bubblewrap must not follow a link of theirs when it
                 // makes a mount point, so the first level is a mount, which they cannot replace.
