@@ -11,7 +11,8 @@ pub struct Access {
     pub protected: Vec<PathBuf>,
     /// A folder that it may write, and that namespaces show as `/tmp` and `/dev/shm`.
     pub temporary: Option<PathBuf>,
-    /// Sockets that are known to lie in these folders. It must not connect to them.
+    /// Sockets that are known to lie in these folders. It must not connect to them, unless they are
+    /// in `temporary`.
     pub sockets: Vec<PathBuf>,
 }
 

@@ -33,11 +33,10 @@ pub(super) enum SegmentKind<'a> {
 pub(super) struct Segments<'a, 'r> {
     text: &'a str,
     rules: &'r Rules,
-    /// Where the text starts, not counting our own elements before it.
-    start: usize,
     /// The end of the last segment.
     position: usize,
-    /// Where the latest payload closes. All that it holds is plain, since it was read as words before.
+    /// Where the latest `<task_payload>` closes. We put only the person's words in one, so its
+    /// content is not divided again.
     payload_end: usize,
     /// A segment that was found while looking for the end of plain text.
     next: Option<Segment<'a>>,
@@ -45,6 +44,8 @@ pub(super) struct Segments<'a, 'r> {
     has_unclosed_fence: bool,
     /// Whether only elements have come so far.
     is_at_start: bool,
+    /// Whether only elements that we add have come so far. Frontmatter may follow those.
+    has_only_our_elements: bool,
 }
 
 impl<'a, 'r> Segments<'a, 'r> {
@@ -52,13 +53,13 @@ impl<'a, 'r> Segments<'a, 'r> {
         Self {
             text: &text[..within.end],
             rules,
-            start: within.start,
             position: within.start,
             payload_end: 0,
             next: None,
             matcher: Matcher::default(),
             has_unclosed_fence: false,
             is_at_start: true,
+            has_only_our_elements: true,
         }
     }
 
@@ -76,7 +77,7 @@ impl<'a, 'r> Segments<'a, 'r> {
             let found = match bytes.get(at)? {
                 b'<' | b'&' => self.element(at, starts_line),
                 b'`' | b'~' | b'-' if starts_line => {
-                    match self.fence(at, at == first && self.position == self.start) {
+                    match self.fence(at, at == first && self.has_only_our_elements) {
                         Some(
                             code @ Segment {
                                 kind: SegmentKind::Plain,
@@ -208,14 +209,12 @@ impl<'a> Iterator for Segments<'a, '_> {
             self.plain(end.unwrap_or(self.text.len()))
                 .or_else(|| self.next.take())
         })?;
-        if let SegmentKind::Element { opening, .. } = &segment.kind
-            && self.position == self.start
-            && tags::ALL.contains(&opening.name)
-        {
-            self.start = segment.range.end;
-        }
         self.position = segment.range.end;
         self.is_at_start &= matches!(segment.kind, SegmentKind::Element { .. });
+        self.has_only_our_elements &= matches!(
+            &segment.kind,
+            SegmentKind::Element { opening, .. } if tags::ALL.contains(&opening.name)
+        );
         Some(segment)
     }
 }

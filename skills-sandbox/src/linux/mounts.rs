@@ -194,7 +194,8 @@ fn without_redundant(wanted: Mounts) -> Mounts {
             | (None | Some((_, Mount::Private(_) | Mount::New("--tmpfs"))), Mount::Hidden) => {
                 continue;
             }
-            // Only the temporary folder becomes a link, and its sockets are the commands' own.
+            // A socket in the temporary folder, whose path is a link to `/tmp`. A command made it,
+            // so it need not be hidden.
             (Some((_, Mount::Link(_))), Mount::Hidden) => continue,
             (Some((folder, Mount::Private(private))), _) => {
                 // Commands can write here. Bubblewrap must not follow a link of theirs when it
