@@ -12,6 +12,9 @@ pub(crate) const PAYLOAD: &str = "task_payload";
 /// How the attributes of a [`PAYLOAD`] tag start.
 pub(crate) const PAYLOAD_ATTRIBUTE: &str = " for_expanded_skills=";
 
+/// Follows the person's words in a turn that mentions a skill.
+pub(crate) const PAYLOAD_END: &str = "\n</task_payload>";
+
 pub(crate) const ALL: [&str; 6] = [
     CATALOG,
     INSTRUCTIONS,

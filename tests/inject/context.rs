@@ -79,6 +79,20 @@ fn data_and_misspelt_tags_are_the_same_after_a_second_injection() {
 }
 
 #[test]
+fn a_payload_over_several_parts_is_the_same_after_a_second_injection() {
+    let last = "with $sql:\n```x<my-tag/>```";
+    for texts in [vec!["fix this", last], vec!["fix", "this", last]] {
+        let parts = texts.iter().map(|it| json!({ "type": "text", "text": it }));
+        let content = Value::from_iter(parts);
+        let mut once = json!({ "messages": [{ "role": "user", "content": content }] });
+        assert_eq!(names(&skills().into(), &mut once), ["sql"]);
+        let mut twice = once.clone();
+        Injector::new(skills()).inject(&mut twice);
+        assert_eq!(twice, once);
+    }
+}
+
+#[test]
 #[ignore = "needs ../shared"]
 fn real_messages_get_the_same_skills_in_every_wrapping() {
     for suite in ["routing/marketing", "routing/uipath", "everyday/helpdesk"] {

@@ -26,7 +26,9 @@ pub(super) enum SegmentKind<'a> {
         continues_to: Option<&'static str>,
     },
     /// A tag of a `<task_payload>`. The words between those tags are still the person's.
-    PayloadTag,
+    PayloadTag {
+        opens: bool,
+    },
 }
 
 /// An iterator over the segments of a text, which leaves out blank space between them.
@@ -61,6 +63,11 @@ impl<'a, 'r> Segments<'a, 'r> {
             is_at_start: true,
             has_only_our_elements: true,
         }
+    }
+
+    /// Reads the text as the rest of a `<task_payload>` that an earlier part of the message opened.
+    pub(super) fn continue_payload(&mut self) {
+        self.payload_end = self.text.find(tags::PAYLOAD_END).unwrap_or(0);
     }
 
     /// The first segment from `position` on that is not plain text.
@@ -112,11 +119,12 @@ impl<'a, 'r> Segments<'a, 'r> {
                 true => starts_line,
                 false => opening.attributes.starts_with(tags::PAYLOAD_ATTRIBUTE),
             };
-            if is_ours && !opening.is_closing && !opening.is_escaped {
+            let opens = is_ours && !opening.is_closing && !opening.is_escaped;
+            if opens {
                 let closing = self.matcher.closing(self.text, &opening);
                 self.payload_end = closing.map_or(0, |closing| closing.start);
             }
-            let (kind, range) = (SegmentKind::PayloadTag, opening.range);
+            let (kind, range) = (SegmentKind::PayloadTag { opens }, opening.range);
             return is_ours.then_some(Segment { kind, range });
         }
         // Within a sentence, `<b>` or `Vec<T>` is the person's. Frameworks' names have several words.

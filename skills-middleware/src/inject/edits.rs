@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use super::gain::Gain;
-use super::render::{self, PAYLOAD_END, Piece};
+use super::render::{self, Piece};
 use super::transcript::UserTurn;
 use crate::context::Span;
-use crate::tags;
+use crate::tags::{self, PAYLOAD_END};
 
 /// Puts `text` in place of a range of one of the request's texts.
 pub(crate) struct Edit {

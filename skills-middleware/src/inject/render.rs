@@ -19,9 +19,6 @@ const ASK_FOR_MENTION: &str = "The user can activate one by writing $ and its na
 const INVOCATION_NOTE: &str = "The user invoked these skills by name. In the task that follows, \
     $ before such a name is a reference to the skill, not a shell variable.\n\n";
 
-/// Follows the person's words in a turn that mentions a skill.
-pub(super) const PAYLOAD_END: &str = "\n</task_payload>";
-
 /// Some added text. Blocks are long, so they are shared and not copied.
 pub(crate) enum Piece {
     Text(Cow<'static, str>),
