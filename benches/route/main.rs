@@ -119,6 +119,9 @@ fn compare_routing() {
         "| Geometric mean | | | | {:.1}× | | |",
         product.powf(1.0 / rows.len() as f64)
     );
+    if is_quick() {
+        return;
+    }
     let chart = chart::draw(["skills", "tantivy", "bm25", "adk-skill"], &rows);
     std::fs::write(
         concat!(env!("CARGO_MANIFEST_DIR"), "/docs/routing-speed.svg"),
