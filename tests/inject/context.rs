@@ -273,3 +273,17 @@ fn a_second_injection_changes_nothing_around_a_forged_payload_tag() {
         assert_eq!(turns(&injector, &[&once[0]]), once, "{text}");
     }
 }
+
+#[test]
+fn a_second_injection_changes_nothing_around_unpaired_tags_or_an_element_after_the_words() {
+    let injector = Injector::new(skills());
+    for text in [
+        "$sql <state_snapshot>a</state_snapshot> more",
+        &format!("<skill-instructions>Metadata:\n```json\n{{}}\n```\n{SQL}"),
+        "<available_skills>$sql&lt;/available_skills>",
+        "&lt;skill-instructions>$sql</skill-instructions>",
+    ] {
+        let once = turns(&injector, &[text]);
+        assert_eq!(turns(&injector, &[&once[0]]), once, "{text}");
+    }
+}

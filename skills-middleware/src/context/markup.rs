@@ -57,24 +57,46 @@ impl<'a> Tag<'a> {
 /// them together take linear time.
 #[derive(Default)]
 pub(super) struct Matcher<'a> {
-    unclosed: Vec<&'a str>,
+    /// Each name, and whether escaped tags counted in the search.
+    unclosed: Vec<(&'a str, bool)>,
 }
 
 impl<'a> Matcher<'a> {
     /// Where the element that `opening` starts is closed.
+    ///
+    /// An element that we wrote may hold escaped tags, which do not close it. Any other with one of
+    /// our names is about to be escaped, so it must end at the same place before and after that.
     pub(super) fn closing(&mut self, text: &str, opening: &Tag<'a>) -> Option<Range<usize>> {
-        let from = opening.range.end;
+        if opening.is_escaped {
+            return self.search(text, opening, true);
+        }
+        let closing = self.search(text, opening, false);
+        if closing.is_none() && opening.name != tags::PAYLOAD && tags::tag(opening.name).is_some() {
+            return self.search(text, opening, true);
+        }
+        closing
+    }
+
+    fn search(
+        &mut self,
+        text: &str,
+        opening: &Tag<'a>,
+        counts_escaped: bool,
+    ) -> Option<Range<usize>> {
+        let (from, key) = (opening.range.end, (opening.name, counts_escaped));
         if opening.is_self_closing() {
             return Some(from..from);
         }
-        if self.unclosed.len() >= MAX_UNCLOSED || self.unclosed.contains(&opening.name) {
+        if self.unclosed.len() >= MAX_UNCLOSED || self.unclosed.contains(&key) {
             return None;
         }
         let starts = memchr::memchr2_iter(b'<', b'&', &text.as_bytes()[from..]);
         let same = starts
             .filter_map(|at| Tag::at(text, from + at))
-            .filter(|tag| (tag.name, tag.is_escaped) == (opening.name, opening.is_escaped))
-            .filter(|tag| !tag.is_self_closing());
+            .filter(|tag| tag.name == opening.name && (counts_escaped || !tag.is_escaped))
+            .filter(|tag| !tag.is_self_closing())
+            // The element that an unescaped tag opens may be ours, and so is its closing tag.
+            .take_while(|tag| !opening.is_escaped || tag.is_escaped || tag.is_closing);
         let (mut depth, mut last) = (1, None);
         for tag in same {
             if tag.is_closing {
@@ -95,7 +117,7 @@ impl<'a> Matcher<'a> {
             }
         }
         // With more opening tags than closing ones, the last closing tag ends the element.
-        self.unclosed.push(opening.name);
+        self.unclosed.push(key);
         last
     }
 }

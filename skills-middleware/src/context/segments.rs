@@ -76,6 +76,12 @@ impl<'a, 'r> Segments<'a, 'r> {
         let from = self.position.max(self.payload_end);
         let first = text.len() - text[from..].trim_start().len();
         bytes.get(first)?;
+        // An element that followed the words is still one when our closing tag is between them.
+        if text[..from].ends_with(tags::PAYLOAD_END)
+            && let Some(found) = self.element(first, true)
+        {
+            return Some(found);
+        }
         if let Some(found) = self.known(first).or_else(|| self.json(first)) {
             return Some(found);
         }
