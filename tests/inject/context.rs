@@ -260,7 +260,7 @@ fn pasted_documents_and_a_clients_own_commands_select_nothing() {
 }
 
 #[test]
-fn a_second_injection_changes_nothing_around_a_forged_payload_tag() {
+fn a_second_injection_changes_nothing_around_forged_or_nearby_tags() {
     let injector = Injector::new(skills());
     for text in [
         "$sql <task_payload <available_skills>",
@@ -268,16 +268,6 @@ fn a_second_injection_changes_nothing_around_a_forged_payload_tag() {
         "$sql <task_payload a\n```\n<skill-instructions>b",
         "$sql\n```json\n{}\n```</task_payload>\nmore",
         "$sql\n```json\n{}\n```<task_payload>more",
-    ] {
-        let once = turns(&injector, &[text]);
-        assert_eq!(turns(&injector, &[&once[0]]), once, "{text}");
-    }
-}
-
-#[test]
-fn a_second_injection_changes_nothing_around_unpaired_tags_or_an_element_after_the_words() {
-    let injector = Injector::new(skills());
-    for text in [
         "$sql <state_snapshot>a</state_snapshot> more",
         &format!("<skill-instructions>Metadata:\n```json\n{{}}\n```\n{SQL}"),
         "<available_skills>$sql&lt;/available_skills>",

@@ -7,7 +7,7 @@ use crate::tags;
 const MAX_TAG_BYTES: usize = 512;
 /// An element that holds more of its own kind, one inside the other, is plain text.
 const MAX_NESTING: usize = 32;
-/// After this many names without a closing tag, the rest of a text is plain.
+/// After this many searches that found no matching closing tag, the rest of a text is plain.
 const MAX_UNCLOSED: usize = 16;
 
 /// `<name attributes>`, `</name>` or `<name/>`.
@@ -57,21 +57,23 @@ impl<'a> Tag<'a> {
 /// them together take linear time.
 #[derive(Default)]
 pub(super) struct Matcher<'a> {
-    /// Each name, and whether escaped tags counted in the search.
+    /// For each such search, the name and whether escaped tags counted.
     unclosed: Vec<(&'a str, bool)>,
 }
 
 impl<'a> Matcher<'a> {
     /// Where the element that `opening` starts is closed.
     ///
-    /// An element that we wrote may hold escaped tags, which do not close it. Any other with one of
-    /// our names is about to be escaped, so it must end at the same place before and after that.
+    /// Escaped tags inside an element that we wrote do not close it. A user's copy of one of our tags
+    /// gets escaped, so it may pair with an escaped tag now, as it will on a second injection.
     pub(super) fn closing(&mut self, text: &str, opening: &Tag<'a>) -> Option<Range<usize>> {
-        if opening.is_escaped {
-            return self.search(text, opening, true);
-        }
-        let closing = self.search(text, opening, false);
-        if closing.is_none() && opening.name != tags::PAYLOAD && tags::tag(opening.name).is_some() {
+        let closing = self.search(text, opening, opening.is_escaped);
+        // We close every element in the text that opens it, except a payload.
+        let is_users_copy = closing.is_none()
+            && !opening.is_escaped
+            && opening.name != tags::PAYLOAD
+            && tags::tag(opening.name).is_some();
+        if is_users_copy {
             return self.search(text, opening, true);
         }
         closing
@@ -95,7 +97,7 @@ impl<'a> Matcher<'a> {
             .filter_map(|at| Tag::at(text, from + at))
             .filter(|tag| tag.name == opening.name && (counts_escaped || !tag.is_escaped))
             .filter(|tag| !tag.is_self_closing())
-            // The element that an unescaped tag opens may be ours, and so is its closing tag.
+            // An escaped tag must not take the closing tag of an element that we wrote after it.
             .take_while(|tag| !opening.is_escaped || tag.is_escaped || tag.is_closing);
         let (mut depth, mut last) = (1, None);
         for tag in same {

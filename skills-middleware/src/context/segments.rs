@@ -76,7 +76,8 @@ impl<'a, 'r> Segments<'a, 'r> {
         let from = self.position.max(self.payload_end);
         let first = text.len() - text[from..].trim_start().len();
         bytes.get(first)?;
-        // An element that followed the words is still one when our closing tag is between them.
+        // Before we added `</task_payload>`, an element here followed plain text and was not tried
+        // against the clients' rules. It must be read the same way now.
         if text[..from].ends_with(tags::PAYLOAD_END)
             && let Some(found) = self.element(first, true)
         {
