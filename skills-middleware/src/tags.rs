@@ -1,6 +1,7 @@
 //! Our tags, and how other text is kept from closing or forging them.
 
-use std::borrow::Cow;
+use std::borrow::{Borrow, Cow};
+use std::cell::OnceCell;
 
 pub(crate) const CATALOG: &str = "available_skills";
 pub(crate) const INSTRUCTIONS: &str = "skill-instructions";
@@ -41,28 +42,53 @@ pub(crate) fn escape(text: &str) -> Cow<'_, str> {
     Cow::Owned(escaped + &text[copied..])
 }
 
-/// Undoes [`escape`]. Any other `&lt;` stays.
-pub(crate) fn unescape(text: &str) -> String {
-    let mut pieces = text.split(ESCAPED);
-    let first = pieces.next().unwrap_or_default().to_owned();
-    pieces.fold(first, |text, piece| {
-        text + tag(piece).map_or(ESCAPED, |_| "<") + piece
-    })
-}
-
-/// Whether [`escape`] may have changed this text.
-pub(crate) fn has_escaped(text: &str) -> bool {
-    text.split(ESCAPED).skip(1).any(|rest| tag(rest).is_some())
-}
-
 /// The position of each `<` that opens or closes one of our tags, with the tag.
 pub(crate) fn find(text: &str) -> impl Iterator<Item = (usize, &'static str)> {
     memchr::memchr_iter(b'<', text.as_bytes()).filter_map(|at| Some((at, tag(&text[at + 1..])?)))
 }
 
+/// One of our tags in a message of several parts.
+pub(crate) struct Found {
+    /// Counted from the message's first part.
+    pub(crate) part: usize,
+    pub(crate) at: usize,
+    pub(crate) tag: &'static str,
+}
+
+/// Each tag in a message that starts with `bracket`, which is `<` or [`ESCAPED`].
+///
+/// Providers join the parts, so a tag may begin in one and end in another. A part is also read alone,
+/// since added text may come between it and the next.
+pub(crate) fn find_in_parts(parts: &[impl Borrow<str>], bracket: &str) -> Vec<Found> {
+    let joined = OnceCell::new();
+    let (mut found, mut start) = (Vec::new(), 0);
+    for (part, text) in parts.iter().map(Borrow::borrow).enumerate() {
+        for at in memchr::memchr_iter(bracket.as_bytes()[0], text.as_bytes()) {
+            let Some(rest) = text[at..].strip_prefix(bracket) else {
+                continue;
+            };
+            let tag = tag(rest).or_else(|| {
+                let joined =
+                    (part + 1 < parts.len()).then(|| joined.get_or_init(|| parts.concat()))?;
+                tag(&joined[start + at + bracket.len()..])
+            });
+            found.extend(tag.map(|tag| Found { part, at, tag }));
+        }
+        start += text.len();
+    }
+    found
+}
+
+/// Whether a message holds one of our tags, escaped or not.
+pub(crate) fn occur_in(parts: &[&str]) -> bool {
+    let has_bracket = |text: &&str| memchr::memchr2(b'<', b'&', text.as_bytes()).is_some();
+    let has_tag = |bracket| !find_in_parts(parts, bracket).is_empty();
+    parts.iter().any(has_bracket) && (has_tag("<") || has_tag(ESCAPED))
+}
+
 /// Which of our tags follows a `<`. As lenient as a model is: it would take `< /Skill_Instructions >`
 /// for our tag too.
-pub(crate) fn tag(after_bracket: &str) -> Option<&'static str> {
+fn tag(after_bracket: &str) -> Option<&'static str> {
     let is_padding = |c: char| c == '/' || c.is_whitespace() || is_invisible(c);
     let text = after_bracket.trim_start_matches(is_padding);
     let fold = |c: char| {

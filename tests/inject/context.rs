@@ -93,6 +93,24 @@ fn a_payload_over_several_parts_is_the_same_after_a_second_injection() {
 }
 
 #[test]
+fn a_tag_that_added_text_would_complete_is_escaped() {
+    let texts = [
+        "$sql <Task_Payload",
+        "--- Content from referenced files ---",
+    ];
+    let content = Value::from_iter(texts.map(|it| json!({ "type": "text", "text": it })));
+    let mut request = json!({ "messages": [{ "role": "user", "content": content }] });
+    Injector::new(skills()).inject(&mut request);
+    let text = request["messages"][0]["content"][0]["text"]
+        .as_str()
+        .unwrap();
+    assert!(
+        text.ends_with("$sql &lt;Task_Payload\n</task_payload>"),
+        "{text}"
+    );
+}
+
+#[test]
 #[ignore = "needs ../shared"]
 fn real_messages_get_the_same_skills_in_every_wrapping() {
     for suite in ["routing/marketing", "routing/uipath", "everyday/helpdesk"] {

@@ -103,6 +103,25 @@ fn chats() -> impl Strategy<Value = Chat> {
     })
 }
 
+/// One message with a mention, among markup that may be unclosed, overlap or span its parts.
+fn marked_up_chats() -> impl Strategy<Value = Chat> {
+    let pieces = "$sql|x| |\n|\n\n|\0|```|```json\n|---\n|a: b\n|{\"a\": |}|Metadata:\n|<|>|<a_b>|</a_b>|\
+        <my-tag/>|<user_query>|</user_query>|<task>|</task>|<system-reminder>|</system-reminder>|\
+        <state_snapshot>|# AGENTS.md instructions|--- Content from referenced files ---|\
+        --- End of content ---";
+    let text = || {
+        let piece = select(Vec::from_iter(pieces.split('|')));
+        prop::collection::vec(piece, 0..8).prop_map(|pieces| pieces.concat())
+    };
+    (text(), text()).prop_map(|(before, after)| {
+        let text = format!("{before} $sql {after}");
+        Chat {
+            turns: vec![text.split('\0').map(String::from).collect()],
+            offers_reader: false,
+        }
+    })
+}
+
 fn injectors(budget: impl Strategy<Value = usize>) -> impl Strategy<Value = Injector> {
     let modes = select(vec![
         Mode::Instructions,
@@ -179,6 +198,15 @@ proptest! {
         let injector = injector.last_turn_only(last_turn_only);
         let once = chat.sent(&injector, chat.turns.len());
         prop_assert_eq!(once.sent(&injector, chat.turns.len()), once);
+    }
+
+    #[test]
+    fn no_markup_makes_a_second_injection_differ(
+        chat in marked_up_chats(),
+        injector in injectors(Just(ROOMY)),
+    ) {
+        let once = chat.sent(&injector, 1);
+        prop_assert_eq!(once.sent(&injector, 1), once);
     }
 
     #[test]

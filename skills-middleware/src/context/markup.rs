@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use crate::tags;
-
 const MAX_TAG_BYTES: usize = 512;
 /// An element that holds more of its own kind, one inside the other, is plain text.
 const MAX_NESTING: usize = 32;
@@ -15,16 +13,13 @@ pub(super) struct Tag<'a> {
     pub(super) name: &'a str,
     pub(super) attributes: &'a str,
     pub(super) is_closing: bool,
-    pub(super) is_escaped: bool,
     pub(super) range: Range<usize>,
 }
 
 impl<'a> Tag<'a> {
-    /// The tag at `start`. One of ours also counts when it is escaped, so that a request has the
-    /// same structure before and after injection.
+    /// The tag at `start`, if there is one.
     pub(super) fn at(text: &'a str, start: usize) -> Option<Self> {
-        let escaped = text[start..].strip_prefix(tags::ESCAPED);
-        let rest = escaped.or_else(|| text[start..].strip_prefix('<'))?;
+        let rest = text[start..].strip_prefix('<')?;
         let closed = rest.strip_prefix('/');
         let rest = closed.unwrap_or(rest);
         if !rest.starts_with(|c: char| c.is_ascii_alphabetic()) {
@@ -36,14 +31,11 @@ impl<'a> Tag<'a> {
         let attributes = rest[..length].trim_start_matches(is_name);
         let name = &rest[..length - attributes.len()];
         let is_tag = within_limit[length] == b'>'
-            && (matches!(attributes, "" | "/") || attributes.starts_with(char::is_whitespace))
-            && (escaped.is_none() || tags::tag(rest).is_some())
-            && !tags::has_escaped(attributes);
+            && (matches!(attributes, "" | "/") || attributes.starts_with(char::is_whitespace));
         is_tag.then(|| Self {
             name,
             attributes,
             is_closing: closed.is_some(),
-            is_escaped: escaped.is_some(),
             range: start..text.len() - rest.len() + length + 1,
         })
     }
@@ -57,48 +49,23 @@ impl<'a> Tag<'a> {
 /// them together take linear time.
 #[derive(Default)]
 pub(super) struct Matcher<'a> {
-    /// For each such search, the name and whether escaped tags counted.
-    unclosed: Vec<(&'a str, bool)>,
+    /// The name that each such search looked for.
+    unclosed: Vec<&'a str>,
 }
 
 impl<'a> Matcher<'a> {
     /// Where the element that `opening` starts is closed.
-    ///
-    /// Escaped tags inside an element that we wrote do not close it. A user's copy of one of our tags
-    /// gets escaped, so it may pair with an escaped tag now, as it will on a second injection.
     pub(super) fn closing(&mut self, text: &str, opening: &Tag<'a>) -> Option<Range<usize>> {
-        let closing = self.search(text, opening, opening.is_escaped);
-        // We close every element in the text that opens it, except a payload.
-        let is_users_copy = closing.is_none()
-            && !opening.is_escaped
-            && opening.name != tags::PAYLOAD
-            && tags::tag(opening.name).is_some();
-        if is_users_copy {
-            return self.search(text, opening, true);
-        }
-        closing
-    }
-
-    fn search(
-        &mut self,
-        text: &str,
-        opening: &Tag<'a>,
-        counts_escaped: bool,
-    ) -> Option<Range<usize>> {
-        let (from, key) = (opening.range.end, (opening.name, counts_escaped));
+        let from = opening.range.end;
         if opening.is_self_closing() {
             return Some(from..from);
         }
-        if self.unclosed.len() >= MAX_UNCLOSED || self.unclosed.contains(&key) {
+        if self.unclosed.len() >= MAX_UNCLOSED || self.unclosed.contains(&opening.name) {
             return None;
         }
-        let starts = memchr::memchr2_iter(b'<', b'&', &text.as_bytes()[from..]);
-        let same = starts
+        let same = memchr::memchr_iter(b'<', &text.as_bytes()[from..])
             .filter_map(|at| Tag::at(text, from + at))
-            .filter(|tag| tag.name == opening.name && (counts_escaped || !tag.is_escaped))
-            .filter(|tag| !tag.is_self_closing())
-            // An escaped tag must not take the closing tag of an element that we wrote after it.
-            .take_while(|tag| !opening.is_escaped || tag.is_escaped || tag.is_closing);
+            .filter(|tag| tag.name == opening.name && !tag.is_self_closing());
         let (mut depth, mut last) = (1, None);
         for tag in same {
             if tag.is_closing {
@@ -119,7 +86,7 @@ impl<'a> Matcher<'a> {
             }
         }
         // With more opening tags than closing ones, the last closing tag ends the element.
-        self.unclosed.push(key);
+        self.unclosed.push(opening.name);
         last
     }
 }

@@ -5,7 +5,6 @@ use std::ops::Range;
 use super::fences::Fence;
 use super::markup::{Matcher, Tag};
 use super::rules::{ClientRule, RuleKind, Rules};
-use crate::tags;
 
 pub(super) struct Segment<'a> {
     pub(super) kind: SegmentKind<'a>,
@@ -25,29 +24,21 @@ pub(super) enum SegmentKind<'a> {
         kind: RuleKind,
         continues_to: Option<&'static str>,
     },
-    /// A tag of a `<task_payload>`. The words between those tags are still the person's.
-    PayloadTag {
-        opens: bool,
-    },
 }
 
 /// An iterator over the segments of a text, which leaves out blank space between them.
 pub(super) struct Segments<'a, 'r> {
     text: &'a str,
     rules: &'r Rules,
+    start: usize,
     /// The end of the last segment.
     position: usize,
-    /// Where the latest `<task_payload>` closes. We put only the person's words in one, so its
-    /// content is not divided again.
-    payload_end: usize,
     /// A segment that was found while looking for the end of plain text.
     next: Option<Segment<'a>>,
     matcher: Matcher<'a>,
     has_unclosed_fence: bool,
     /// Whether only elements have come so far.
     is_at_start: bool,
-    /// Whether only elements that we add have come so far. Frontmatter may follow those.
-    has_only_our_elements: bool,
 }
 
 impl<'a, 'r> Segments<'a, 'r> {
@@ -55,43 +46,29 @@ impl<'a, 'r> Segments<'a, 'r> {
         Self {
             text: &text[..within.end],
             rules,
+            start: within.start,
             position: within.start,
-            payload_end: 0,
             next: None,
             matcher: Matcher::default(),
             has_unclosed_fence: false,
             is_at_start: true,
-            has_only_our_elements: true,
         }
-    }
-
-    /// Reads the text as the rest of a `<task_payload>` that an earlier part of the message opened.
-    pub(super) fn continue_payload(&mut self) {
-        self.payload_end = self.text.find(tags::PAYLOAD_END).unwrap_or(0);
     }
 
     /// The first segment from `position` on that is not plain text.
     fn find_structure(&mut self) -> Option<Segment<'a>> {
         let (text, bytes) = (self.text, self.text.as_bytes());
-        let from = self.position.max(self.payload_end);
-        let first = text.len() - text[from..].trim_start().len();
+        let first = text.len() - text[self.position..].trim_start().len();
         bytes.get(first)?;
-        // Before we added `</task_payload>`, an element here followed plain text and was not tried
-        // against the clients' rules. It must be read the same way now.
-        if text[..from].ends_with(tags::PAYLOAD_END)
-            && let Some(found) = self.element(first, true)
-        {
-            return Some(found);
-        }
         if let Some(found) = self.known(first).or_else(|| self.json(first)) {
             return Some(found);
         }
         let (mut at, mut starts_line) = (first, true);
         loop {
             let found = match bytes.get(at)? {
-                b'<' | b'&' => self.element(at, starts_line),
+                b'<' => self.element(at, starts_line),
                 b'`' | b'~' | b'-' if starts_line => {
-                    match self.fence(at, at == first && self.has_only_our_elements) {
+                    match self.fence(at, at == first && self.position == self.start) {
                         Some(
                             code @ Segment {
                                 kind: SegmentKind::Plain,
@@ -110,7 +87,7 @@ impl<'a, 'r> Segments<'a, 'r> {
             if found.is_some() {
                 return found;
             }
-            at += 1 + memchr::memchr3(b'\n', b'<', b'&', &bytes[at + 1..])?;
+            at += 1 + memchr::memchr2(b'\n', b'<', &bytes[at + 1..])?;
             starts_line = bytes[at] == b'\n';
             if starts_line {
                 at = text.len() - text[at..].trim_ascii_start().len();
@@ -120,20 +97,6 @@ impl<'a, 'r> Segments<'a, 'r> {
 
     fn element(&mut self, at: usize, starts_line: bool) -> Option<Segment<'a>> {
         let opening = Tag::at(self.text, at)?;
-        if opening.name == tags::PAYLOAD {
-            // In any other form than ours, it is text that the person typed.
-            let is_ours = match opening.is_closing {
-                true => starts_line,
-                false => opening.attributes.starts_with(tags::PAYLOAD_ATTRIBUTE),
-            };
-            let opens = is_ours && !opening.is_closing && !opening.is_escaped;
-            if opens {
-                let closing = self.matcher.closing(self.text, &opening);
-                self.payload_end = closing.map_or(0, |closing| closing.start);
-            }
-            let (kind, range) = (SegmentKind::PayloadTag { opens }, opening.range);
-            return is_ours.then_some(Segment { kind, range });
-        }
         // Within a sentence, `<b>` or `Vec<T>` is the person's. Frameworks' names have several words.
         let is_apart =
             starts_line || (opening.name.contains(['_', '-']) && !self.text[..at].ends_with('`'));
@@ -226,10 +189,6 @@ impl<'a> Iterator for Segments<'a, '_> {
         })?;
         self.position = segment.range.end;
         self.is_at_start &= matches!(segment.kind, SegmentKind::Element { .. });
-        self.has_only_our_elements &= matches!(
-            &segment.kind,
-            SegmentKind::Element { opening, .. } if tags::ALL.contains(&opening.name)
-        );
         Some(segment)
     }
 }

@@ -89,8 +89,6 @@ struct Contents {
     /// Whether plain text is the client's.
     is_tool_result: bool,
     is_side_request: bool,
-    /// Whether the text read so far ends inside a `<task_payload>`.
-    is_in_payload: bool,
     summary: Option<(usize, usize)>,
     /// What is most likely to be the words if nothing else is.
     fallback: Option<Fallback>,
@@ -180,11 +178,7 @@ impl<'a> Reader<'a> {
     fn scan(&mut self, span: Span, depth: usize, contents: &mut Contents) -> Option<&'static str> {
         let (part, text) = (span.part, self.parts[span.part]);
         let mut unfinished = None;
-        let mut segments = Segments::new(text, span.range, self.rules);
-        if contents.is_in_payload {
-            segments.continue_payload();
-        }
-        for segment in segments {
+        for segment in Segments::new(text, span.range, self.rules) {
             let (start, range) = (segment.range.start, segment.range);
             match segment.kind {
                 SegmentKind::Plain => append(&mut contents.plain, Words::of(Span { part, range })),
@@ -207,7 +201,6 @@ impl<'a> Reader<'a> {
                     // A preamble that ends with a fence has no line break after it at the very end.
                     unfinished = continues_to.filter(|end| !text.ends_with(end.trim_end()));
                 }
-                SegmentKind::PayloadTag { opens } => contents.is_in_payload = opens,
             }
         }
         unfinished
@@ -245,6 +238,8 @@ impl<'a> Reader<'a> {
             let mut contents = Contents::default();
             self.scan(content, depth + 1, &mut contents);
             (contents.take_words()).or_else(|| self.fall_back(contents.fallback?, depth + 1))?
+        } else if content.range.is_empty() {
+            return None;
         } else {
             Words::of(content)
         };

@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use super::gain::Gain;
 use super::render::{self, Piece};
+use super::stripped::Stripped;
 use super::transcript::UserTurn;
 use crate::context::Span;
-use crate::tags::{self, PAYLOAD_END};
+use crate::tags::{self, Found, PAYLOAD_END};
 
 /// Puts `text` in place of a range of one of the request's texts.
 pub(crate) struct Edit {
@@ -18,15 +19,17 @@ pub(crate) struct Edit {
 /// Collects the edits of a request, turn by turn.
 pub(super) struct Editor<'a> {
     parts: &'a [&'a str],
+    stripped: &'a Stripped<'a>,
     edits: Vec<Edit>,
     /// Our own text that the request already has, in order.
     present: Vec<Span>,
 }
 
 impl<'a> Editor<'a> {
-    pub(super) fn new(parts: &'a [&'a str]) -> Self {
+    pub(super) fn new(parts: &'a [&'a str], stripped: &'a Stripped<'a>) -> Self {
         Self {
             parts,
+            stripped,
             edits: Vec::new(),
             present: Vec::new(),
         }
@@ -39,14 +42,15 @@ impl<'a> Editor<'a> {
         gain: &Gain,
         mut observe: impl FnMut(&Piece),
     ) {
-        let mut insertions = vec![(turn.words.anchor, render::elements(gain, &turn.text))];
+        let words = self.stripped.locate(&turn.words);
+        let mut insertions = vec![(words.anchor, render::elements(gain, &turn.text))];
         if let Some(opening) = render::payload_start(gain) {
             let parts = self.parts;
-            for group in (turn.words.spans).chunk_by(|a, b| are_adjacent(parts, a, b)) {
+            for group in words.spans.chunk_by(|a, b| are_adjacent(parts, a, b)) {
                 let (first, last) = (&group[0], &group[group.len() - 1]);
                 let opening = Piece::Text(opening.clone().into());
                 match (first.part, first.range.start) {
-                    start if start == turn.words.anchor => insertions[0].1.push(opening),
+                    start if start == words.anchor => insertions[0].1.push(opening),
                     start => insertions.push((start, vec![opening])),
                 }
                 let closing = Piece::Text(PAYLOAD_END.into());
@@ -67,16 +71,14 @@ impl<'a> Editor<'a> {
     }
 
     /// Escapes every tag of ours that we did not write, and returns all edits in order.
-    pub(super) fn finish(
-        mut self,
-        messages: impl Iterator<Item = Range<usize>>,
-        turns: &[UserTurn<'_>],
-    ) -> Vec<Edit> {
+    pub(super) fn finish(mut self, turns: &[UserTurn<'_>]) -> Vec<Edit> {
         let mut words = None;
-        for message in messages {
-            for (part, at, tag) in find_tags(self.parts, message) {
+        for message in &self.stripped.tagged_messages {
+            for Found { part, at, tag } in tags::find_in_parts(&self.parts[message.clone()], "<") {
+                let part = message.start + part;
                 let words = words.get_or_insert_with(|| {
-                    Vec::from_iter(turns.iter().flat_map(|turn| turn.words.spans.clone()))
+                    let located = turns.iter().map(|turn| self.stripped.locate(&turn.words));
+                    Vec::from_iter(located.flat_map(|words| words.spans))
                 });
                 // A client's own catalog gives no instructions, so it is context like any other.
                 let is_clients = tag == tags::CATALOG && !covers(words, part, at);
@@ -122,22 +124,6 @@ fn find_at(text: &str, at: usize, pieces: &[Piece]) -> Option<Range<usize>> {
     let mut backwards = pieces.iter().rev();
     let before = backwards.try_fold(&text[..at], |rest, piece| rest.strip_suffix(piece.text()))?;
     Some(before.len()..at)
-}
-
-/// Our tags in one message, each with its part and its position there.
-fn find_tags(parts: &[&str], message: Range<usize>) -> Vec<(usize, usize, &'static str)> {
-    if let [only] = parts[message.clone()] {
-        return Vec::from_iter(tags::find(only).map(|(at, tag)| (message.start, at, tag)));
-    }
-    // Providers join the parts, so a tag may begin in one and end in another.
-    let joined = parts[message.clone()].concat();
-    let (mut part, mut start) = (message.start, 0);
-    Vec::from_iter(tags::find(&joined).map(|(at, tag)| {
-        while at >= start + parts[part].len() {
-            (part, start) = (part + 1, start + parts[part].len());
-        }
-        (part, at - start, tag)
-    }))
 }
 
 /// Whether only blank space lies between two spans.

@@ -2,7 +2,7 @@
 //!
 //! [`pipeline`] takes each request through these steps:
 //!
-//! 1. [`transcript`] finds the turns in which the person said something.
+//! 1. [`transcript`] finds the turns in which the person said something, in the [`stripped`] texts.
 //! 2. [`history`] reads the journal's [`record`] of what earlier turns gained.
 //! 3. [`replay`] has the [`planner`] decide what each other turn gains, given the [`holdings`] so far.
 //! 4. [`edits`] places that text, as [`render`] writes it, and escapes forged tags.
@@ -25,6 +25,7 @@ mod report;
 mod request;
 mod second_opinion;
 mod settings;
+mod stripped;
 mod transcript;
 
 pub use async_injector::AsyncInjector;

@@ -13,6 +13,7 @@ use super::report::{Injection, Reporting};
 use super::request::{RequestContext, UserMessage};
 use super::second_opinion::SecondOpinion;
 use super::settings::Settings;
+use super::stripped::Stripped;
 use super::transcript::Transcript;
 use crate::journal::Store;
 use crate::{Conversation, Filter};
@@ -92,7 +93,9 @@ impl Pipeline<'_> {
         filter: Option<&Filter>,
     ) -> PlannedEdits {
         let view = self.cache.view(context.tenant.as_ref(), filter);
-        let transcript = Transcript::read(parts, &mut messages, &self.settings.rules);
+        let stripped = Stripped::new(parts, messages.iter().map(|it| it.parts.clone()));
+        let texts = stripped.parts();
+        let transcript = Transcript::read(&texts, &mut messages, &self.settings.rules);
         let history = History::new(self.store, &view, &transcript, context);
         let mut past = history.read(&transcript).await;
         let planner = Planner {
@@ -110,7 +113,7 @@ impl Pipeline<'_> {
         };
         let holdings = replay.run(&mut past, &mut report).await;
 
-        let (mut editor, mut attachment) = (Editor::new(parts), String::new());
+        let (mut editor, mut attachment) = (Editor::new(parts, &stripped), String::new());
         for gain in &holdings.gains {
             let turn = &transcript.turns[gain.turn];
             report.add_gain(gain);
@@ -125,8 +128,7 @@ impl Pipeline<'_> {
         }
         report.add_unmet(&context.requested_skills, &view.skills, &holdings);
         let injection = report.finish(&holdings);
-        let messages = messages.into_iter().map(|message| message.parts);
-        let edits = editor.finish(messages, &transcript.turns);
+        let edits = editor.finish(&transcript.turns);
 
         let receipt = transcript.turns.last().map(|last| {
             let mut record = past.record;

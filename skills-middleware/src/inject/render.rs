@@ -11,7 +11,7 @@ use super::gain::InjectionKind::{AlwaysOn, Mention, Pointer, Requested, Routed};
 use super::gain::{Gain, InjectionKind};
 use crate::tags;
 
-const CATALOG_NOTE: &str = "These skills hold instructions for particular tasks.";
+pub(super) const CATALOG_NOTE: &str = "These skills hold instructions for particular tasks.";
 const POINTERS_NOTE: &str = "The skills listed next may apply to this message.";
 const READ_AT_LOCATION: &str =
     "Before you use one, read the file at its location. Ignore those that do not apply.";

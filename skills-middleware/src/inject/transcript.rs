@@ -8,7 +8,6 @@ use twox_hash::XxHash3_64;
 use super::request::UserMessage;
 use crate::context::{Reader, Rules, Words};
 use crate::conversation::{Effects, Following, Reply};
-use crate::tags;
 
 pub(super) struct Transcript<'a> {
     pub(super) turns: Vec<UserTurn<'a>>,
@@ -19,6 +18,7 @@ pub(super) struct Transcript<'a> {
 }
 
 pub(super) struct UserTurn<'a> {
+    /// Their place in the stripped texts.
     pub(super) words: Words,
     /// The words as the router reads them.
     pub(super) text: Cow<'a, str>,
@@ -95,10 +95,6 @@ impl<'a> UserTurn<'a> {
         let mut text = Cow::Borrowed(spans.next().unwrap_or_default());
         for more in spans {
             text.to_mut().extend(["\n", more]);
-        }
-        // Our own escapes are undone, so that a turn reads the same after injection as before.
-        if memchr::memchr(b'&', text.as_bytes()).is_some() && tags::has_escaped(&text) {
-            text = tags::unescape(&text).into();
         }
         Self {
             digest: XxHash3_64::oneshot(text.as_bytes()),
