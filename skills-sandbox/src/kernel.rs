@@ -4,6 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use crate::process::Running;
 use crate::{Access, Confinement, Environment, Error, Limit, Limits};
 
 /// Landlock, if this machine offers it.
@@ -27,7 +28,7 @@ pub(crate) fn in_namespaces<T>(
     _: &Access,
     _: &Environment,
     _: Limits,
-    _: impl FnOnce(Command) -> io::Result<T>,
+    _: impl FnOnce(Running) -> io::Result<T>,
 ) -> io::Result<T> {
     Err(io::ErrorKind::Unsupported.into())
 }

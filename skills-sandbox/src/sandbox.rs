@@ -3,9 +3,8 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use crate::kernel::{self, Monitor};
-use crate::{
-    Access, Confinement, Deadline, Environment, Error, Limit, Limits, Output, process, wsl,
-};
+use crate::process::Running;
+use crate::{Access, Confinement, Deadline, Environment, Error, Limit, Limits, Output, wsl};
 
 /// What a shell reports for a program that the file size limit has ended.
 const FILE_TOO_LARGE: i32 = 128 + 25;
@@ -54,10 +53,9 @@ impl Sandbox {
     fn run_confined(&self, mut command: Command, deadline: &Deadline) -> io::Result<Output> {
         let (start, access, environment) = (&self.start, &self.access, &self.environment);
         let limits = self.limits;
-        let run = |mut command: Command| {
-            command.current_dir(start);
+        let wait = |running: Running| {
             let mut monitor = Monitor::new(limits, access);
-            process::run(command, deadline, |group| monitor.check(group))
+            running.wait(deadline, |group| monitor.check(group))
         };
         match &self.confinement {
             Confinement::Namespaces(bwrap) => {
@@ -68,7 +66,7 @@ impl Sandbox {
                     access,
                     environment,
                     limits,
-                    run,
+                    wait,
                 );
             }
             Confinement::Wsl(name) => {
@@ -81,6 +79,7 @@ impl Sandbox {
             Confinement::None => environment.apply(&mut command),
         }
         kernel::set_limits(&mut command, limits);
-        run(command)
+        command.current_dir(start);
+        wait(Running::start(command)?)
     }
 }

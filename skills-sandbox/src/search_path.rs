@@ -6,7 +6,8 @@ use std::process::Command;
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use crate::{Cancellation, Deadline, process};
+use crate::process::Running;
+use crate::{Cancellation, Deadline};
 
 /// Interpreters, and the arguments that make each print where it is installed.
 const INTERPRETERS: [(&str, &[&str]); 3] = [
@@ -50,7 +51,11 @@ fn shim_targets(shims: &Path) -> impl Iterator<Item = PathBuf> {
         let mut ask = Command::new(Some(shims.join(name)).filter(|shim| shim.is_file())?);
         ask.args(*arguments).current_dir(env::home_dir()?);
         let deadline = Deadline::new(TIME_TO_ANSWER, Cancellation::default());
-        let answer = process::run(ask, &deadline, |_| Ok(())).ok()?.stdout;
+        let answer = Running::start(ask)
+            .ok()?
+            .wait(&deadline, |_| Ok(()))
+            .ok()?
+            .stdout;
         let program = Path::new(answer.trim());
         program
             .parent()

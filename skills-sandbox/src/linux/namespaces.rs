@@ -8,6 +8,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::OnceLock;
+use std::time::Duration;
 use std::{env, panic, slice, thread};
 
 use rustix::fs::{MemfdFlags, memfd_create};
@@ -18,8 +19,9 @@ use rustix::thread::{UnshareFlags, unshare_unsafe};
 use super::descriptors::leave_open_files;
 use super::settings::Settings;
 use super::{mounts, sockets, syscalls, usage};
+use crate::process::Running;
 use crate::search_path::search_path;
-use crate::{Access, Confinement, Environment, Limits};
+use crate::{Access, Cancellation, Confinement, Deadline, Environment, Limits};
 
 /// Names the bubblewrap program. An empty value turns namespaces off.
 const BWRAP_VARIABLE: &str = "SKILLS_BWRAP";
@@ -31,6 +33,8 @@ const OPTIONS: &str = "--unshare-pid --unshare-net --unshare-ipc --unshare-uts \
 
 /// What root needs in a working folder that another user owns. Every other mount is read-only.
 const ROOT_OPTIONS: &str = "--cap-add CAP_DAC_OVERRIDE --cap-add CAP_FOWNER --cap-add CAP_CHOWN";
+
+const TIME_TO_START: Duration = Duration::from_secs(30);
 
 const HOSTS: &[u8] = b"127.0.0.1 localhost\n";
 
@@ -61,14 +65,15 @@ fn works(bwrap: &Path) -> bool {
     let root = Path::new("/");
     let (access, environment) = (Access::default(), Environment::new(root, root));
     let (inner, limits) = (Command::new("true"), Limits::default());
-    let run = |mut command: Command| command.output();
-    in_namespaces(bwrap, &inner, root, &access, &environment, limits, run)
-        .is_ok_and(|output| output.status.success())
+    let deadline = Deadline::new(TIME_TO_START, Cancellation::default());
+    let wait = |running: Running| running.wait(&deadline, |_| Ok(()));
+    in_namespaces(bwrap, &inner, root, &access, &environment, limits, wait)
+        .is_ok_and(|output| output.exit_code == 0)
 }
 
-/// Gives `run` a command that runs `inner` in `start`. `run` must use no descriptor that is open now.
+/// Starts `inner` in `start`, and calls `wait`, which must use no descriptor that is open now.
 ///
-/// It is called on a new thread, whose descriptors and mounts are its own. The command can inherit
+/// Both happen on a new thread, whose descriptors and mounts are its own. The command can inherit
 /// those as they are, so the host process is not forked, which takes longer the more memory it has.
 #[expect(unsafe_code)]
 pub(crate) fn in_namespaces<T: Send>(
@@ -78,32 +83,33 @@ pub(crate) fn in_namespaces<T: Send>(
     access: &Access,
     environment: &Environment,
     limits: Limits,
-    run: impl FnOnce(Command) -> io::Result<T> + Send,
+    wait: impl FnOnce(Running) -> io::Result<T> + Send,
 ) -> io::Result<T> {
     let prepare_and_run = || {
         // SAFETY: this thread is new, and it and those that it starts use only what they open.
         unsafe { leave_open_files()? };
         let Settings { copied, mounted } = Settings::open();
         let (reader, mut writer) = io::pipe()?;
-        // Bubblewrap starts meanwhile. If this fails, it has no mounts and so no program to run.
-        let send_mounts = move || {
-            let options = mounts::options(access, &environment.search_path(), &mounted);
-            writer.write_all(&null_terminated(&options)?)
-        };
-        thread::scope(|scope| {
-            thread::Builder::new().spawn_scoped(scope, send_mounts)?;
-            let (arguments, files) = arguments(start, access, environment, copied, reader.into())?;
-            for file in &files {
-                fcntl_setfd(file, FdFlags::empty())?;
-            }
-            if rustix::process::geteuid().is_root() {
-                protect_devices()?;
-            }
-            let mut command = usage::limited(bwrap, limits);
-            command.env_clear().args(arguments);
-            command.arg(inner.get_program()).args(inner.get_args());
-            run(command)
-        })
+        let (arguments, files) = arguments(start, access, environment, copied, reader.into())?;
+        for file in &files {
+            fcntl_setfd(file, FdFlags::empty())?;
+        }
+        if rustix::process::geteuid().is_root() {
+            protect_devices()?;
+        }
+        let mut command = Command::new(bwrap);
+        command.env_clear().current_dir(start).args(arguments);
+        command.arg(inner.get_program()).args(inner.get_args());
+        let running = Running::start(command)?;
+        drop(files);
+
+        // Bubblewrap waits for its mounts. Without them, it has no program to run.
+        usage::limit_child(running.child(), limits)?;
+        let options = mounts::options(access, &environment.search_path(), &mounted);
+        // This fails only if bubblewrap has ended, and then its output says why.
+        let _ = writer.write_all(&null_terminated(&options)?);
+        drop(writer);
+        wait(running)
     };
     thread::scope(|scope| {
         let thread = thread::Builder::new().spawn_scoped(scope, prepare_and_run)?;

@@ -4,15 +4,16 @@
 //! processes. So a [`Monitor`] also measures the whole command while it runs.
 
 use std::collections::HashMap;
+use std::io;
 use std::os::unix::fs::MetadataExt;
 use std::os::unix::process::CommandExt;
-use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::path::PathBuf;
+use std::process::{Child, Command};
 use std::time::{Duration, Instant, SystemTime};
 
 use procfs::process::{Process, Stat, all_processes};
 use procfs::{Current, LoadAverage};
-use rustix::process::{Pid, Resource, Rlimit, getrlimit, setpriority_pgrp, setrlimit};
+use rustix::process::{Pid, Resource, Rlimit, getrlimit, prlimit, setpriority_pgrp, setrlimit};
 
 use crate::{Access, Limit, Limits};
 
@@ -28,14 +29,11 @@ const LOWEST_PRIORITY: i32 = 19;
 /// What each file counts as at least, so that empty ones reach the limit too.
 const MIN_FILE_BYTES: u64 = 4096;
 
-/// Sets the limits, and becomes the command. dash names the one on processes `-p`.
-const LIMIT_AND_RUN: &str = r#"ulimit -f $1 && { ulimit -u $2 2>/dev/null || ulimit -p $2; } &&
-    ulimit -c $3 && shift 3 && exec "$@""#;
-/// The unit of sizes for `ulimit`, and of a file's blocks.
+/// The unit of a file's blocks.
 const BLOCK_BYTES: u64 = 512;
 
 /// The kernel's limits for a command. None is higher than the host's own.
-fn kernel_limits(limits: Limits) -> [(Resource, u64); 3] {
+fn kernel_limits(limits: Limits) -> [(Resource, Rlimit); 3] {
     // This one counts the user's other threads too. It is loose, so that the monitor sees the
     // command pass its limit and can name it.
     let threads = system_threads().map_or(u64::MAX, |now| {
@@ -47,17 +45,19 @@ fn kernel_limits(limits: Limits) -> [(Resource, u64); 3] {
         (Resource::Core, 0),
     ];
     let highest = |resource| getrlimit(resource).current.unwrap_or(i64::MAX as u64);
-    wanted.map(|(resource, value)| (resource, value.min(highest(resource))))
+    wanted.map(|(resource, value)| {
+        let current = Some(value.min(highest(resource)));
+        let maximum = current;
+        (resource, Rlimit { current, maximum })
+    })
 }
 
-/// A command that runs `program` within the kernel's limits, and needs no fork to set them.
-pub(super) fn limited(program: &Path, limits: Limits) -> Command {
-    let [(_, bytes), (_, threads), (_, core)] = kernel_limits(limits);
-    let mut command = Command::new("/bin/sh");
-    command.args(["-c", LIMIT_AND_RUN, "sh"]);
-    command.args([bytes / BLOCK_BYTES, threads, core].map(|it| it.to_string()));
-    command.arg(program);
-    command
+/// Sets the kernel's limits for a process that has yet to start any other.
+pub(super) fn limit_child(child: &Child, limits: Limits) -> io::Result<()> {
+    for (resource, limit) in kernel_limits(limits) {
+        prlimit(Some(Pid::from_child(child)), resource, limit)?;
+    }
+    Ok(())
 }
 
 /// Sets the kernel's limits for `command`, between fork and exec.
@@ -65,9 +65,8 @@ pub(super) fn limited(program: &Path, limits: Limits) -> Command {
 pub(crate) fn set_limits(command: &mut Command, limits: Limits) {
     let limits = kernel_limits(limits);
     let apply = move || {
-        for (resource, value) in limits {
-            let (current, maximum) = (Some(value), Some(value));
-            setrlimit(resource, Rlimit { current, maximum })?;
+        for (resource, limit) in limits {
+            setrlimit(resource, limit)?;
         }
         Ok(())
     };

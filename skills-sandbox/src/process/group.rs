@@ -11,12 +11,12 @@ pub(super) struct Group {
     /// Leads the group and waits on a pipe from us. If we are killed the pipe closes, and it ends
     /// the group. Until we reap it, the group's number cannot pass to another process.
     watchdog: Child,
-    command: Option<Child>,
+    command: Child,
 }
 
 impl Group {
     pub(super) fn spawn(mut command: Command) -> io::Result<Self> {
-        let watchdog = Command::new("/bin/sh")
+        let mut watchdog = Command::new("/bin/sh")
             .args(["-c", "trap '' HUP INT TERM; read -r _; kill -9 0"])
             .env_clear()
             .process_group(0)
@@ -24,36 +24,38 @@ impl Group {
             .stdout(Stdio::null())
             .stderr(Stdio::null())
             .spawn()?;
-        let mut group = Self {
-            watchdog,
-            command: None,
-        };
-        group.command = Some(
-            command
-                .process_group(group.watchdog.id().cast_signed())
-                .spawn()?,
-        );
-        Ok(group)
+        let command = command.process_group(watchdog.id().cast_signed()).spawn();
+        let command = command.inspect_err(|_| end(&mut watchdog))?;
+        Ok(Self { watchdog, command })
     }
 
     pub(super) fn id(&self) -> u32 {
         self.watchdog.id()
     }
 
+    #[cfg(target_os = "linux")]
+    pub(super) fn child(&self) -> &Child {
+        &self.command
+    }
+
     pub(super) fn try_wait(&mut self) -> io::Result<Option<ExitStatus>> {
-        self.command.as_mut().map_or(Ok(None), Child::try_wait)
+        self.command.try_wait()
     }
 }
 
 impl Drop for Group {
     fn drop(&mut self) {
-        // Each of these fails only if its processes have ended already.
+        // This fails only if the processes have ended already.
         let _ = kill_process_group(Pid::from_child(&self.watchdog), Signal::KILL);
-        for child in self.command.iter_mut().chain([&mut self.watchdog]) {
-            let _ = child.kill();
-            let _ = child.wait();
-        }
+        end(&mut self.command);
+        end(&mut self.watchdog);
     }
+}
+
+/// Errors are ignored, since they mean that the process has ended already.
+fn end(child: &mut Child) {
+    let _ = child.kill();
+    let _ = child.wait();
 }
 
 pub(super) fn exit_code(status: ExitStatus) -> i32 {

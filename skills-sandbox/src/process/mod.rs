@@ -36,49 +36,76 @@ pub struct Output {
     pub stopped_by: Option<Error>,
 }
 
-/// Calls `check_limits` with the number of the process group, many times a second.
-pub(crate) fn run(
-    mut command: Command,
-    deadline: &Deadline,
-    mut check_limits: impl FnMut(u32) -> Result<(), Limit>,
-) -> io::Result<Output> {
-    let (mut stdout, stdout_pipe) = Capture::start(KEPT_OUTPUT, MAX_OUTPUT)?;
-    let (stderr, stderr_pipe) = Capture::start(KEPT_OUTPUT, MAX_OUTPUT)?;
-    command
-        .stdin(Stdio::null())
-        .stdout(stdout_pipe)
-        .stderr(stderr_pipe);
+/// A command that has started. Dropping this ends it.
+pub(crate) struct Running {
+    group: Group,
+    stdout: Capture,
+    stderr: Capture,
+}
 
-    let mut group = Group::spawn(command)?;
-    let mut pause = FIRST_PAUSE;
-    let ending = loop {
-        let status = group.try_wait()?;
-        if stdout.is_flooded() || stderr.is_flooded() {
-            break Err(Error::Limit(Limit::Output(MAX_OUTPUT)));
-        }
-        if let Some(status) = status {
-            break Ok(group::exit_code(status));
-        }
-        if let Err(error) = deadline
-            .check()
-            .and_then(|()| check_limits(group.id()).map_err(Error::Limit))
-        {
-            break Err(error);
-        }
-        // The pipe most often closes just before the command ends.
-        if stdout.is_open() {
-            stdout.wait(CHECK_INTERVAL);
-        } else {
-            thread::sleep(pause);
-            pause = (pause + pause / 8).min(CHECK_INTERVAL);
-        }
-    };
-    // Ends what is still running, which closes the pipes.
-    drop(group);
-    Ok(Output {
-        exit_code: *ending.as_ref().unwrap_or(&KILLED),
-        stdout: stdout.finish(),
-        stderr: stderr.finish(),
-        stopped_by: ending.err(),
-    })
+impl Running {
+    pub(crate) fn start(mut command: Command) -> io::Result<Self> {
+        let (stdout, stdout_pipe) = Capture::start(KEPT_OUTPUT, MAX_OUTPUT)?;
+        let (stderr, stderr_pipe) = Capture::start(KEPT_OUTPUT, MAX_OUTPUT)?;
+        command
+            .stdin(Stdio::null())
+            .stdout(stdout_pipe)
+            .stderr(stderr_pipe);
+        let group = Group::spawn(command)?;
+        Ok(Self {
+            group,
+            stdout,
+            stderr,
+        })
+    }
+
+    /// The command's first process.
+    #[cfg(target_os = "linux")]
+    pub(crate) fn child(&self) -> &std::process::Child {
+        self.group.child()
+    }
+
+    /// Calls `check_limits` with the number of the process group, many times a second.
+    pub(crate) fn wait(
+        self,
+        deadline: &Deadline,
+        mut check_limits: impl FnMut(u32) -> Result<(), Limit>,
+    ) -> io::Result<Output> {
+        let Self {
+            mut group,
+            mut stdout,
+            stderr,
+        } = self;
+        let mut pause = FIRST_PAUSE;
+        let ending = loop {
+            let status = group.try_wait()?;
+            if stdout.is_flooded() || stderr.is_flooded() {
+                break Err(Error::Limit(Limit::Output(MAX_OUTPUT)));
+            }
+            if let Some(status) = status {
+                break Ok(group::exit_code(status));
+            }
+            if let Err(error) = deadline
+                .check()
+                .and_then(|()| check_limits(group.id()).map_err(Error::Limit))
+            {
+                break Err(error);
+            }
+            // The pipe most often closes just before the command ends.
+            if stdout.is_open() {
+                stdout.wait(CHECK_INTERVAL);
+            } else {
+                thread::sleep(pause);
+                pause = (pause + pause / 8).min(CHECK_INTERVAL);
+            }
+        };
+        // Ends what is still running, which closes the pipes.
+        drop(group);
+        Ok(Output {
+            exit_code: *ending.as_ref().unwrap_or(&KILLED),
+            stdout: stdout.finish(),
+            stderr: stderr.finish(),
+            stopped_by: ending.err(),
+        })
+    }
 }
