@@ -1,14 +1,15 @@
 //! A second opinion from the embeddings of a local server, such as Ollama or llama.cpp.
 //!
 //! cargo run --features clients --example embedding_router -- \
-//!     http://localhost:11434/v1 nomic-embed-text "the dashboard takes ages to load its numbers"
+//!     http://localhost:11434/v1 all-minilm "what did we agree on in the call"
 
 use serde_json::{Value, json};
 use skills_middleware::router::{Ask, Error, Question, Router};
 use skills_middleware::{GenerateRequest, Injector, async_trait, skills};
 
-/// The cosine from which a skill applies. Each model needs its own, so try it on your cases.
-const MIN_SIMILARITY: f32 = 0.5;
+/// The cosine from which a skill applies, for all-MiniLM-L6-v2. Each model needs its own: choose it
+/// from the cosines that this example prints for your cases.
+const MIN_SIMILARITY: f32 = 0.25;
 
 struct Embeddings {
     client: reqwest::Client,
@@ -34,6 +35,7 @@ impl Router for Embeddings {
         let (mut best, mut best_similarity) = (None, MIN_SIMILARITY);
         for (at, candidate) in (1..).zip(question.candidates) {
             let similarity = cosine(&message, &vector(at)?);
+            println!("{similarity:5.2} {}", candidate.name);
             if similarity >= best_similarity {
                 (best, best_similarity) = (Some(candidate.name), similarity);
             }
