@@ -93,6 +93,18 @@ fn a_payload_over_several_parts_is_the_same_after_a_second_injection() {
 }
 
 #[test]
+fn quoted_tags_of_ours_do_not_hide_the_words_between_them() {
+    for text in [
+        "<task_payload>use $sql here</task_payload>",
+        "why does <task_payload> appear? use $sql here, and </task_payload> too",
+        "<document>\n<skill-instructions>\n</document>\nuse $sql here\n\
+         <document>\n</skill-instructions>\n\n</document>",
+    ] {
+        assert_eq!(selected(text), ["sql"], "{text}");
+    }
+}
+
+#[test]
 fn a_tag_that_added_text_would_complete_is_escaped() {
     let texts = [
         "$sql <Task_Payload",

@@ -49,7 +49,7 @@ impl<'a> Tag<'a> {
 /// them together take linear time.
 #[derive(Default)]
 pub(super) struct Matcher<'a> {
-    /// The name that each such search looked for.
+    /// The names of elements for which no matching closing tag was found.
     unclosed: Vec<&'a str>,
 }
 

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::fences::Fence;
 use super::markup::{Matcher, Tag};
 use super::rules::{ClientRule, RuleKind, Rules};
+use crate::tags;
 
 pub(super) struct Segment<'a> {
     pub(super) kind: SegmentKind<'a>,
@@ -100,7 +101,8 @@ impl<'a, 'r> Segments<'a, 'r> {
         // Within a sentence, `<b>` or `Vec<T>` is the person's. Frameworks' names have several words.
         let is_apart =
             starts_line || (opening.name.contains(['_', '-']) && !self.text[..at].ends_with('`'));
-        if opening.is_closing || !is_apart {
+        // We put only the person's words in a payload, so a copy of its tags hides none.
+        if opening.is_closing || !is_apart || opening.name == tags::PAYLOAD {
             return None;
         }
         let closing = self.matcher.closing(self.text, &opening)?;

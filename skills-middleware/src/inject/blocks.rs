@@ -12,6 +12,9 @@ const LINE_BREAKS: [char; 7] = ['\n', '\x0B', '\x0C', '\r', '\u{85}', '\u{2028}'
 /// The lengths to which the catalog shortens descriptions, in turn, until every skill fits.
 const CATALOG_DESCRIPTION_CHARS: [usize; 4] = [usize::MAX, 250, 100, 0];
 
+/// Starts the instructions of each skill.
+pub(super) const HEADING: &str = "--- Skill: ";
+
 const REPLACES: &str = "This version replaces the instructions given earlier for this skill.\n";
 
 /// Lines that are ready to stand inside one of our tags.
@@ -71,7 +74,7 @@ impl Block {
     fn under_heading(skill: Skill<'_>, body: &str) -> Self {
         let title = one_line(skill.title());
         Self::new(&format!(
-            "--- Skill: {title} ---\n{}\n",
+            "{HEADING}{title} ---\n{}\n",
             escape_headings(body)
         ))
     }

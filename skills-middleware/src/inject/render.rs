@@ -6,12 +6,12 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::blocks::Block;
+use super::blocks::{Block, HEADING};
 use super::gain::InjectionKind::{AlwaysOn, Mention, Pointer, Requested, Routed};
 use super::gain::{Gain, InjectionKind};
 use crate::tags;
 
-pub(super) const CATALOG_NOTE: &str = "These skills hold instructions for particular tasks.";
+const CATALOG_NOTE: &str = "These skills hold instructions for particular tasks.";
 const POINTERS_NOTE: &str = "The skills listed next may apply to this message.";
 const READ_AT_LOCATION: &str =
     "Before you use one, read the file at its location. Ignore those that do not apply.";
@@ -68,6 +68,18 @@ pub(super) fn elements(gain: &Gain, words: &str) -> Vec<Piece> {
         write_element(&mut pieces, tags::INVOCATION, INVOCATION_NOTE, blocks);
     }
     pieces
+}
+
+/// How the content of one of those elements starts. A client's catalog, or a text that quotes our
+/// tags, starts in another way.
+pub(super) fn content_start(tag: &str) -> &'static str {
+    match tag {
+        tags::CATALOG => CATALOG_NOTE,
+        tags::INSTRUCTIONS => HEADING,
+        tags::RUNTIME_CONTEXT => POINTERS_NOTE,
+        tags::INVOCATION => INVOCATION_NOTE,
+        _ => "",
+    }
 }
 
 /// The tag that goes before the person's words, if the turn mentions a skill.

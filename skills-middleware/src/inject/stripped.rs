@@ -8,7 +8,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::render::CATALOG_NOTE;
+use super::render::content_start;
 use crate::context::{Span, Words};
 use crate::tags::{self, ESCAPED, PAYLOAD_ATTRIBUTE, PAYLOAD_END};
 
@@ -34,8 +34,8 @@ impl<'a> Stripped<'a> {
             tagged_messages: Vec::new(),
         };
         for message in messages.filter(|message| tags::occur_in(&parts[message.clone()])) {
-            // A block may quote our tags, so blocks go before anything is unescaped. Then go the
-            // older blocks that an injection escaped, because it would no longer write them.
+            // Remove our blocks first, because their text may hold escaped tags. Then unescape, and
+            // remove the old blocks that an earlier injection escaped.
             stripped.remove_additions(message.clone());
             stripped.unescape(message.clone());
             stripped.remove_additions(message.clone());
@@ -117,12 +117,6 @@ fn additions(text: &str) -> Vec<Range<usize>> {
             let rest = (pieces.iter()).try_fold(&text[at..], |rest, it| rest.strip_prefix(it))?;
             Some(text.len() - rest.len())
         };
-        // Clients have catalogs too, but without our note.
-        let note = if tag == tags::CATALOG {
-            CATALOG_NOTE
-        } else {
-            ""
-        };
         let addition = if tag == tags::PAYLOAD {
             match end_of(&["<", tag, PAYLOAD_ATTRIBUTE, "\""]) {
                 Some(names) => payload_names_end(text, names).map(|end| at..end),
@@ -130,7 +124,7 @@ fn additions(text: &str) -> Vec<Range<usize>> {
                     .filter(|&start| text.as_bytes()[start..].starts_with(PAYLOAD_END.as_bytes()))
                     .map(|start| start..start + PAYLOAD_END.len()),
             }
-        } else if end_of(&["<", tag, ">\n", note]).is_some() {
+        } else if end_of(&["<", tag, ">\n", content_start(tag)]).is_some() {
             open.entry(tag).or_default().push(at);
             None
         } else {

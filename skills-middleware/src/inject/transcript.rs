@@ -18,7 +18,7 @@ pub(super) struct Transcript<'a> {
 }
 
 pub(super) struct UserTurn<'a> {
-    /// Their place in the stripped texts.
+    /// Where the person's words are in the stripped texts.
     pub(super) words: Words,
     /// The words as the router reads them.
     pub(super) text: Cow<'a, str>,

@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io::{self, Seek, Write};
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::OnceLock;
@@ -89,8 +90,9 @@ pub(crate) fn in_namespaces<T: Send>(
         // SAFETY: this thread is new, and it and those that it starts use only what they open.
         unsafe { leave_open_files()? };
         let Settings { copied, mounted } = Settings::open();
-        let (reader, mut writer) = io::pipe()?;
-        let (arguments, files) = arguments(start, access, environment, copied, reader.into())?;
+        let (mounts, (gate, gate_writer)) = (memory_file(&[])?, io::pipe()?);
+        let lists = [gate.into(), mounts.try_clone()?.into()];
+        let (arguments, files) = arguments(start, access, environment, copied, lists)?;
         for file in &files {
             fcntl_setfd(file, FdFlags::empty())?;
         }
@@ -103,12 +105,11 @@ pub(crate) fn in_namespaces<T: Send>(
         let running = Running::start(command)?;
         drop(files);
 
-        // Bubblewrap waits for its mounts. Without them, it has no program to run.
+        // Bubblewrap reads the empty pipe to its end before it reads its mounts or starts a process.
         usage::limit_child(running.child(), limits)?;
         let options = mounts::options(access, &environment.search_path(), &mounted);
-        // This fails only if bubblewrap has ended, and then its output says why.
-        let _ = writer.write_all(&null_terminated(&options)?);
-        drop(writer);
+        mounts.write_all_at(&null_terminated(&options)?, 0)?;
+        drop(gate_writer);
         wait(running)
     };
     thread::scope(|scope| {
@@ -117,13 +118,14 @@ pub(crate) fn in_namespaces<T: Send>(
     })
 }
 
-/// Bubblewrap's arguments up to the command, and the open files that they name.
+/// Bubblewrap's arguments up to the command, and the open files that they name. It reads
+/// `more_options` last.
 fn arguments(
     start: &Path,
     access: &Access,
     environment: &Environment,
     mut copied: Vec<(PathBuf, File)>,
-    mounts: OwnedFd,
+    more_options: [OwnedFd; 2],
 ) -> io::Result<(Vec<OsString>, Vec<OwnedFd>)> {
     let filter = syscalls::for_namespaces().map_err(io::Error::other)?;
     let filter = memory_file(&syscalls::to_bytes(&filter))?;
@@ -152,10 +154,11 @@ fn arguments(
     // In a file, because variables may be secret, and must not apply to bubblewrap itself.
     let options = memory_file(&null_terminated(&options)?)?;
 
-    let lists = [number(&options), number(&mounts)];
-    let mut arguments = Vec::from_iter(lists.into_iter().flat_map(|list| ["--args".into(), list]));
+    let mut files = vec![OwnedFd::from(options)];
+    files.extend(more_options);
+    let mut arguments = Vec::from_iter(files.iter().flat_map(|it| ["--args".into(), number(it)]));
     arguments.push("--".into());
-    let mut files = vec![options.into(), filter.into(), mounts];
+    files.push(filter.into());
     if let Some((words, ruleset)) = sockets::restriction(access).map_err(io::Error::other)? {
         arguments.extend(words);
         files.push(ruleset);
