@@ -3,6 +3,11 @@
 /// Advice on a `name` that none of the `known` skills has: the one that was probably meant, or
 /// where to look.
 pub fn suggest_skill(name: &str, known: &[&str]) -> String {
+    let is_in_plugin = |known: &&str| known.split_once(':').is_some_and(|(_, it)| it == name);
+    let in_plugins = Vec::from_iter(known.iter().copied().filter(is_in_plugin));
+    if !in_plugins.is_empty() {
+        return format!("did you mean `{}`?", in_plugins.join("` or `"));
+    }
     did_you_mean(name, known).unwrap_or_else(|| "`skills list` shows the names".to_owned())
 }
 

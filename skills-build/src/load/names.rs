@@ -49,7 +49,12 @@ pub(crate) fn merge(
         for &skill in &namesakes {
             let mut skill = Arc::clone(skill);
             if namesakes.len() > 1 && !skill.plugin.is_empty() {
-                Arc::make_mut(&mut skill).name = format!("{}:{}", skill.plugin, skill.name);
+                let (skill, name) = (Arc::make_mut(&mut skill), &namesakes[0].name);
+                skill.name = format!("{}:{name}", skill.plugin);
+                // The title heads its instructions, where the model must tell the two apart.
+                if skill.title == *name {
+                    skill.title.clone_from(&skill.name);
+                }
             }
             skills.push(skill);
         }
@@ -79,7 +84,10 @@ pub(crate) fn one_per_name(
         }
     }
     let mut refused = Vec::new();
-    for skill in valid.values() {
+    let mut in_order = Vec::from_iter(valid.values());
+    // A copy such as `pdf (1)` or `pdf-v1` is not named for its skill, or has the longer path.
+    in_order.sort_by_cached_key(|skill| (!is_named_for_skill(skill), skill.path.len()));
+    for skill in in_order {
         let owner = *owners.entry(key(skill)).or_insert(skill);
         if owner.path != skill.path {
             diagnostics.push(same_name(root, skill, owner));
@@ -91,6 +99,11 @@ pub(crate) fn one_per_name(
     }
     let skills = owners.into_values().cloned();
     skills.map(|skill| (skill.path.clone(), skill)).collect()
+}
+
+fn is_named_for_skill(skill: &Definition) -> bool {
+    let mut names = skill.path.rsplit('/').take(2);
+    names.any(|name| name.trim_end_matches(".skill.md") == skill.name)
 }
 
 pub(crate) fn same_name(root: &Root, skill: &Definition, owner: &Definition) -> Diagnostic {

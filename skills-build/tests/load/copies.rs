@@ -241,3 +241,21 @@ fn the_tree_that_npx_skills_installs_loads_from_any_of_its_folders() {
         );
     }
 }
+
+#[test]
+fn of_two_ordinary_folders_the_copy_is_the_one_that_is_refused() {
+    for copy in [
+        "skills/vpn (1)",
+        "skills/vpn-v1",
+        "skills/a",
+        "skills 2/vpn",
+    ] {
+        let library = Library::new();
+        library.write("skills/vpn/SKILL.md", skill_file("vpn", "LIVE"));
+        library.write(&format!("{copy}/SKILL.md"), skill_file("vpn", "STALE"));
+        assert_has(&library.errors(), "skills/vpn/SKILL.md`");
+        let loaded = library.loader().skip_invalid(true).load().unwrap();
+        let instructions = Vec::from_iter(loaded.index.skills().map(|it| it.instructions()));
+        assert_eq!(instructions, ["LIVE"], "{copy}");
+    }
+}
