@@ -27,8 +27,8 @@ pub(crate) struct ChatServer {
 
 /// An answer other than a success.
 #[derive(Debug)]
-pub(crate) struct Refusal {
-    pub(crate) status: StatusCode,
+pub(crate) struct ApiError {
+    status: StatusCode,
     message: String,
     /// Whether the server expects the same request to succeed later.
     pub(crate) is_temporary: bool,
@@ -49,10 +49,24 @@ impl ChatServer {
         })
     }
 
-    /// Sends a Chat Completions request. The error is a [`Refusal`] if the server gave one.
-    pub(crate) async fn post(self, body: Value) -> Result<Value> {
+    /// Sends a Chat Completions request. The error is an [`ApiError`] if the server gave one.
+    ///
+    /// Not every server takes a schema, so a request that is invalid goes again without its own.
+    pub(crate) async fn post(self, mut body: Value) -> Result<Value> {
+        let answer = self.send(&body).await;
+        let error = answer.as_ref().err().and_then(|it| it.downcast_ref());
+        let schema = body
+            .as_object_mut()
+            .and_then(|it| it.remove("response_format"));
+        if schema.is_some() && error.is_some_and(ApiError::is_invalid_request) {
+            return self.send(&body).await;
+        }
+        answer
+    }
+
+    async fn send(&self, body: &Value) -> Result<Value> {
         let mut request = Request::post(&self.url).header(CONTENT_TYPE, "application/json");
-        if let Some(authorization) = self.authorization {
+        if let Some(authorization) = &self.authorization {
             request = request.header(AUTHORIZATION, authorization);
         }
         let response = self
@@ -64,13 +78,20 @@ impl ChatServer {
         let body = Limited::new(body, MAX_ANSWER_BYTES).collect().await;
         let body = body.map_err(|cause| anyhow!(cause))?.to_bytes();
         if !head.status.is_success() {
-            return Err(Refusal::new(head.status, &head.headers, &body).into());
+            return Err(ApiError::new(head.status, &head.headers, &body).into());
         }
         serde_json::from_slice(&body).context("the server's answer is not JSON")
     }
 }
 
-impl Refusal {
+impl ApiError {
+    pub(crate) fn is_invalid_request(&self) -> bool {
+        matches!(
+            self.status,
+            StatusCode::BAD_REQUEST | StatusCode::UNPROCESSABLE_ENTITY
+        )
+    }
+
     /// Follows the rules of OpenAI's own clients for when to try again.
     fn new(status: StatusCode, headers: &HeaderMap, body: &[u8]) -> Self {
         let header = |name: &str| headers.get(name)?.to_str().ok();
@@ -95,7 +116,7 @@ impl Refusal {
     }
 }
 
-impl fmt::Display for Refusal {
+impl fmt::Display for ApiError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "the server answered {}", self.status)?;
         if !self.message.is_empty() {
@@ -108,4 +129,4 @@ impl fmt::Display for Refusal {
     }
 }
 
-impl std::error::Error for Refusal {}
+impl std::error::Error for ApiError {}

@@ -88,3 +88,9 @@ pub struct SupportingFile {
     /// The content, unchanged.
     pub bytes: FileBytes,
 }
+
+/// The two parts of `plugin:name`.
+pub(crate) fn split_plugin(name: &str) -> Option<(&str, &str)> {
+    name.split_once(':')
+        .filter(|(plugin, _)| !plugin.is_empty())
+}

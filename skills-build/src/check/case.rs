@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use serde_json::{Map, Value};
+use skills_core::Skill;
 use skills_syntax::source::{SourceFile, Span};
 use skills_syntax::text::lines;
 use skills_syntax::{Error, suggest_key};
@@ -14,7 +15,7 @@ use crate::limits;
 const SHAPE: &str = r#"write one a line: {"query": "…", "expect": ["skill-name"]}"#;
 const KEYS: [&str; 6] = ["query", "expect", "require", "forbid", "earlier", "note"];
 /// The proxy's log and `skills learn` write these, and their lines can be pasted as they are.
-const IGNORED_KEYS: [&str; 10] = [
+const IGNORED_KEYS: [&str; 11] = [
     "time",
     "path",
     "skills",
@@ -25,6 +26,7 @@ const IGNORED_KEYS: [&str; 10] = [
     "request_size",
     "by",
     "for",
+    "hash",
 ];
 
 /// A message, and the skills that it should select: `{"query": "…", "expect": ["name", …]}`.
@@ -61,11 +63,23 @@ impl Case {
         let text = Location::on_disk(path.to_owned()).read_lossy(limits::CASES_BYTES);
         let text = text.map_err(|error| files::unreadable(path, &error))?;
         let mut source = SourceFile::new(path, &text);
-        let cases = parse_all(&mut source);
+        let cases = parse_all(&mut source, "case");
         if source.has_errors() {
             return Err(Error::new(source.diagnostics));
         }
         Ok(cases.into_iter().map(|(case, _)| case).collect())
+    }
+
+    /// Replaces each name that `find` knows, such as `plugin:name`, with that skill's own name.
+    pub fn resolve_names<'a>(&mut self, find: impl Fn(&str) -> Option<Skill<'a>>) {
+        for name in [&mut self.expect, &mut self.require, &mut self.forbid]
+            .into_iter()
+            .flatten()
+        {
+            if let Some(skill) = find(name) {
+                skill.name().clone_into(name);
+            }
+        }
     }
 
     /// The skills that are right for it: those of `expect` and of `require`.
@@ -121,32 +135,42 @@ impl Case {
         let Value::Object(mut object) = value else {
             return Err("it is not an object".to_owned());
         };
-        let Value::String(query) = object.remove("query").ok_or("it has no `query`")? else {
+        let is_unknown = |key: &&String| !KEYS.iter().chain(&IGNORED_KEYS).any(|it| it == key);
+        let unknown_keys = Vec::from_iter(object.keys().filter(is_unknown).cloned());
+        let query = object
+            .remove("query")
+            .ok_or_else(|| missing("query", &unknown_keys))?;
+        let Value::String(query) = query else {
             return Err("`query` is not a string".to_owned());
         };
         let has_expect = object.contains_key("expect");
-        let is_unknown = |key: &String| !KEYS.iter().chain(&IGNORED_KEYS).any(|it| it == key);
         let mut case = Self {
             query,
             earlier: take_strings(&mut object, "earlier")?,
             expect: take_strings(&mut object, "expect")?,
             require: take_strings(&mut object, "require")?,
             forbid: take_strings(&mut object, "forbid")?,
-            unknown_keys: object
-                .into_iter()
-                .map(|(key, _)| key)
-                .filter(is_unknown)
-                .collect(),
+            unknown_keys,
             line,
         };
         let wants_none = case.wanted().count() == 0;
         match (has_expect, wants_none) {
-            (false, true) if case.forbid.is_empty() => return Err("it has no `expect`".to_owned()),
+            (false, true) if case.forbid.is_empty() => {
+                return Err(missing("expect", &case.unknown_keys));
+            }
             // An empty `expect` forbids every skill.
             (true, true) => case.forbid.clear(),
             _ => {}
         }
         Ok(case)
+    }
+}
+
+/// A key that is missing is often there under another name.
+fn missing(key: &str, unknown_keys: &[String]) -> String {
+    match unknown_keys.first() {
+        Some(unknown) => format!("it has no `{key}`, and the key `{unknown}` is unknown"),
+        None => format!("it has no `{key}`"),
     }
 }
 
@@ -157,8 +181,9 @@ fn take_strings(object: &mut Map<String, Value>, key: &str) -> Result<Vec<String
     list.map_err(|_| format!("`{key}` is not a list of strings"))
 }
 
-/// The valid lines. Each other line gets an error, and each unknown key one warning.
-pub(super) fn parse_all(source: &mut SourceFile<'_>) -> Vec<(Case, Span)> {
+/// The valid lines. Each other line gets an error, and each unknown key one warning. `noun` is
+/// what the file calls a line.
+pub(super) fn parse_all(source: &mut SourceFile<'_>, noun: &str) -> Vec<(Case, Span)> {
     let (mut cases, mut reported) = (Vec::new(), HashSet::new());
     for ((at, text), line) in lines(source.text).zip(1..) {
         let span = at..at + text.trim_end().len();
@@ -173,7 +198,7 @@ pub(super) fn parse_all(source: &mut SourceFile<'_>) -> Vec<(Case, Span)> {
                 cases.push((case, span));
             }
             Err(_) if span.is_empty() => {}
-            Err(fault) => source.error(span, format!("this is not a case: {fault}"), SHAPE),
+            Err(fault) => source.error(span, format!("this is not a {noun}: {fault}"), SHAPE),
         }
     }
     cases

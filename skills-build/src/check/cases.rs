@@ -26,7 +26,8 @@ pub(super) fn run(root: &Root, index: &Index, samples: &[&Samples]) -> Vec<Diagn
     let mut source = SourceFile::new(&shown, &text);
     let taught = samples.iter().flat_map(|samples| samples.iter());
     let taught: HashSet<_> = taught.map(|sample| plain(&sample.text)).collect();
-    for (case, span) in parse_all(&mut source) {
+    for (mut case, span) in parse_all(&mut source, "case") {
+        case.resolve_names(|name| index.view(None).get(name));
         if taught.contains(&plain(&case.query)) {
             let message = "this case is also a sample, so it does not test how routing generalises";
             source.warn(span.clone(), message, "word one of them differently");

@@ -20,7 +20,7 @@ impl Samples {
     /// The valid lines of a file, and what is wrong with the others.
     pub(crate) fn parse(shown: PathBuf, text: String) -> (Self, Vec<Diagnostic>) {
         let (mut source, mut lines) = (SourceFile::new(&shown, &text), Vec::new());
-        for (case, span) in case::parse_all(&mut source) {
+        for (case, span) in case::parse_all(&mut source, "sample") {
             if case.earlier.is_empty() && case.forbid.is_empty() {
                 let (text, mut skills) = (case.query, case.expect);
                 skills.extend(case.require);
@@ -43,7 +43,7 @@ impl Samples {
         let (mut source, mut seen) = (SourceFile::new(&self.shown, &self.text), HashSet::new());
         for (sample, span) in &self.lines {
             for name in &sample.skills {
-                if seen.insert(name) && index.view(None).by_name(name).is_none() {
+                if seen.insert(name) && index.view(None).by_full_name(name).is_none() {
                     let names = Vec::from_iter(index.skills().map(|skill| skill.name()));
                     let message =
                         format!("the samples for `{name}` are not used: no skill has that name");

@@ -135,7 +135,8 @@ fn only_what_is_new_or_changed_is_asked_and_peoples_lines_stay() {
     let after = samples(&user);
     assert_eq!(
         (server.take().len(), after.lines().count()),
-        (1, before.lines().count())
+        (2, before.lines().count()),
+        "the German samples are written again too"
     );
     assert!(
         after != before && after.starts_with(&format!("{by_hand}\r\n")),
@@ -224,6 +225,7 @@ fn a_line_that_a_person_corrected_stays() {
     let (user, server) = (user(), Server::new(teacher));
     user.ok(&server.learn());
     let corrected = samples(&user).replacen(r#"["leave"]"#, r#"["printer"]"#, 1);
+    let corrected = corrected.replacen("toner again", "paper jam", 1);
     user.write("skills/samples.jsonl", &corrected);
     assert!(user.ok(&server.learn()).contains("already"));
     user.write_skill(
@@ -233,6 +235,25 @@ fn a_line_that_a_person_corrected_stays() {
     );
     user.ok(&server.learn());
     assert_eq!(samples(&user).lines().next(), corrected.lines().next());
+    assert!(samples(&user).contains("paper jam") && !samples(&user).contains("toner today 2"));
+}
+
+#[test]
+fn a_file_in_utf_16_keeps_its_lines_and_one_in_another_encoding_is_not_touched() {
+    let (user, server) = (user(), Server::new(teacher));
+    let line = "\u{feff}{\"query\": \"Drucker stört\", \"expect\": [\"printer\"]}\n";
+    let utf_16 = Vec::from_iter(line.encode_utf16().flat_map(u16::to_le_bytes));
+    user.write("skills/samples.jsonl", utf_16);
+    user.ok(&server.learn());
+    assert!(samples(&user).starts_with(line) && server.take().len() == 2);
+
+    let latin_1 = b"{\"query\": \"st\xF6rt\", \"expect\": []}\n";
+    user.write("skills/samples.jsonl", latin_1);
+    assert!(user.fails(&server.learn(), 1).contains("is not UTF-8"));
+    assert_eq!(
+        fs::read(user.path("skills/samples.jsonl")).unwrap(),
+        latin_1
+    );
 }
 
 #[test]

@@ -112,4 +112,50 @@ fn eval_reads_should_trigger_where_false_allows_other_skills() {
         .parse()
         .unwrap();
     assert_eq!([&report["found"], &report["false_alarms"]], [0.0, 1.0]);
+    assert_eq!(
+        [&report["misses"][0]["line"], &report["misses"][1]["line"]],
+        [2, 3]
+    );
+}
+
+#[test]
+fn a_misspelt_key_is_named() {
+    let user = user();
+    user.write("skills/samples.jsonl", SAMPLE.replace("expect", "expcet"));
+    let message = "not a sample: it has no `expect`, and the key `expcet` is unknown";
+    assert_has(&user.fails("check", 1), &[message]);
+}
+
+#[test]
+fn a_plugins_skill_has_its_full_name_in_samples_cases_and_prompts() {
+    let user = user();
+    for plugin in ["mail", "chat"] {
+        let manifest = format!(r#"{{"name": "{plugin}"}}"#);
+        user.write(
+            &format!("skills/{plugin}/.claude-plugin/plugin.json"),
+            manifest,
+        );
+        user.write_skill(&format!("skills/{plugin}/skills/configure"), plugin, plugin);
+    }
+    user.write_skill("skills/mail/skills/send", "Send a letter.", "Send.");
+    user.write(
+        "skills/samples.jsonl",
+        SAMPLE.replace("sql-tuning", "mail:send"),
+    );
+    let case = r#"{"query": "my zorblat", "expect": ["mail:send"]}"#;
+    user.write("skills/cases.jsonl", case);
+    assert_eq!(user.ok("check"), "ok: 6 skills, 0 warnings\n");
+    assert_has(&user.ok("eval"), &["1 of 1 cases pass"]);
+    user.write("skills/cases.jsonl", case.replace("expect", "forbid"));
+    assert_has(&user.ok("eval"), &["0 of 1 cases pass"]);
+
+    let request = r#"{"messages": [{"role": "user", "content": "$mail:configure it"}]}"#;
+    assert_has(
+        &user.answer("inject", request),
+        &["--- Skill: mail:configure ---"],
+    );
+    assert_has(
+        &user.fails("show configure", 1),
+        &["`chat:configure` or `mail:configure`"],
+    );
 }

@@ -1,6 +1,7 @@
 //! Gathers the text that describes each skill, from its own file and from elsewhere.
 
 use super::referrals;
+use crate::definition::split_plugin;
 use crate::text::sentences::{self, Sentence};
 use crate::{Definition, Sample, hash};
 
@@ -42,8 +43,13 @@ impl<'a> Source<'a> {
                 }
             }
         }
+        let in_plugin = |name: &str| {
+            let (plugin, name) = split_plugin(name)?;
+            position(name).filter(|&at| skills[at].plugin == plugin)
+        };
+        let find = |name: &String| position(name).or_else(|| in_plugin(name));
         for sample in samples {
-            for at in sample.skills.iter().filter_map(|name| position(name)) {
+            for at in sample.skills.iter().filter_map(find) {
                 sources[at].samples.push(&sample.text);
             }
         }

@@ -2,6 +2,7 @@
 
 use super::layout::{Section, number};
 use super::{Index, Skill, SkillId};
+use crate::definition::split_plugin;
 
 /// Some of the skills of one [`Index`].
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -102,15 +103,15 @@ impl<'a> View<'a> {
 
     /// The skill with this name or `plugin:name`, or else the only one in a folder of this name.
     pub fn get(self, name: &str) -> Option<Skill<'a>> {
-        let in_plugin = || {
-            let (plugin, name) = name
-                .split_once(':')
-                .filter(|(plugin, _)| !plugin.is_empty())?;
+        self.by_full_name(name).or_else(|| self.by_folder(name))
+    }
+
+    /// The skill with this name, which may be written `plugin:name`.
+    pub fn by_full_name(self, name: &str) -> Option<Skill<'a>> {
+        self.by_name(name).or_else(|| {
+            let (plugin, name) = split_plugin(name)?;
             self.by_name(name).filter(|skill| skill.plugin() == plugin)
-        };
-        self.by_name(name)
-            .or_else(in_plugin)
-            .or_else(|| self.by_folder(name))
+        })
     }
 
     /// The skill with exactly this name.

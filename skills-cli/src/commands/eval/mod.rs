@@ -3,7 +3,7 @@ mod should_trigger;
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
@@ -103,7 +103,7 @@ pub(crate) fn run(args: Args, library: &LibraryArgs) -> Result<ExitCode> {
                 args.skill.is_none(),
                 "--skill is only for a file of `should_trigger` entries"
             );
-            Case::read(&path)?
+            read_cases(&path, &skills.snapshot())?
         }
     };
     let unknown_keys: BTreeSet<_> = cases.iter().flat_map(|case| &case.unknown_keys).collect();
@@ -118,6 +118,15 @@ pub(crate) fn run(args: Args, library: &LibraryArgs) -> Result<ExitCode> {
         evaluation.print(&mut anstream::stdout().lock())?;
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// The cases of a file, with each skill under its own name.
+pub(super) fn read_cases(path: &Path, skills: &Snapshot) -> Result<Vec<Case>> {
+    let mut cases = Case::read(path)?;
+    for case in &mut cases {
+        case.resolve_names(|name| skills.get(name));
+    }
+    Ok(cases)
 }
 
 impl Evaluation {

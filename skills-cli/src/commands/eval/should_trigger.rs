@@ -5,6 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use serde::Deserialize;
+use serde_json::value::RawValue;
 use serde_json::{Deserializer, Value};
 use skills_build::Case;
 use skills_middleware::{Format, Snapshot};
@@ -23,22 +24,33 @@ pub(super) fn read(
 ) -> Result<Option<Vec<Case>>> {
     // Whatever cannot be read here is reported when the file is read as cases.
     let text = fs::read_to_string(path).unwrap_or_default();
-    let values = Deserializer::from_str(text.trim_start_matches('\u{feff}')).into_iter();
-    let values = match values.collect::<Result<Vec<Value>, _>>().as_deref() {
-        Ok([Value::Array(items)]) => items.clone(),
-        Ok(lines) => lines.to_vec(),
-        Err(_) => return Ok(None),
+    let text = text.trim_start_matches('\u{feff}');
+    let in_lines = || Deserializer::from_str(text).into_iter().collect();
+    let entries: Vec<&RawValue> =
+        (serde_json::from_str(text).or_else(|_| in_lines())).unwrap_or_default();
+    let is_entry = |json: &&RawValue| {
+        (json.get().parse::<Value>()).is_ok_and(|it| it.get("should_trigger").is_some())
     };
-    if values.iter().all(|it| it.get("should_trigger").is_none()) {
+    if !entries.iter().any(is_entry) {
         return Ok(None);
     }
+    let line_ends = Vec::from_iter(text.match_indices('\n').map(|(_, end)| end.as_ptr()));
     let name = subject(path, skill, skills)?;
-    let case = |(value, line)| {
+    let case = |json: &RawValue| {
+        let line = 1 + line_ends.partition_point(|&end| end < json.get().as_ptr());
         let Entry {
             query,
             should_trigger,
-        } = serde_json::from_value(value)
-            .with_context(|| format!("entry {line} of {} is not valid", path.display()))?;
+        } = json
+            .get()
+            .parse()
+            .and_then(serde_json::from_value)
+            .with_context(|| {
+                format!(
+                    "the entry on line {line} of {} is not valid",
+                    path.display()
+                )
+            })?;
         let mut case = Case {
             query,
             line,
@@ -50,9 +62,8 @@ pub(super) fn read(
         }
         Ok(case)
     };
-    values
+    entries
         .into_iter()
-        .zip(1..)
         .map(case)
         .collect::<Result<_>>()
         .map(Some)

@@ -1,14 +1,16 @@
 //! `samples.jsonl`, as lines that people wrote and lines that a model did.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+use encoding_rs::{Encoding, UTF_8};
 use serde::{Deserialize, Serialize};
 use skills_build::{SAMPLES_FILE_NAME, replace_file};
 
-use super::lesson::Lesson;
+use super::request::{SampleRequest, digest, language};
 
 pub(super) struct SamplesFile(PathBuf);
 
@@ -24,6 +26,8 @@ struct Sample {
     /// The version of the skill that it was written for, then any language after a space.
     #[serde(rename = "for")]
     written_for: Option<String>,
+    /// A digest of `query` as the model wrote it.
+    hash: Option<String>,
 }
 
 impl SamplesFile {
@@ -45,10 +49,18 @@ impl SamplesFile {
     }
 
     pub(super) fn read(&self) -> Result<Samples> {
-        let text = match fs::read_to_string(&self.0) {
-            Err(error) if error.kind() == ErrorKind::NotFound => String::new(),
+        let bytes = match fs::read(&self.0) {
+            Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
             result => result.with_context(|| format!("cannot read {}", self.0.display()))?,
         };
+        let encoding = Encoding::for_bom(&bytes).map_or(UTF_8, |(encoding, _)| encoding);
+        let (text, is_malformed) = encoding.decode_without_bom_handling(&bytes);
+        // Writing the file again would lose the characters that cannot be read.
+        ensure!(
+            !is_malformed,
+            "{} is not UTF-8; save it as UTF-8",
+            self.0.display()
+        );
         let parse = |line: &str| serde_json::from_str(line.trim_start_matches('\u{feff}')).ok();
         let lines = text.split_inclusive('\n');
         Ok(Samples(
@@ -74,21 +86,34 @@ impl Samples {
 
     /// Whether there are current samples for this skill and language. People's lines count for the
     /// library's own language, unless a model has written in it too.
-    pub(super) fn has(&self, lesson: &Lesson) -> bool {
-        let mut own = self.all().filter(|sample| sample.is_for(lesson));
-        match own.clone().find_map(|sample| sample.version_in(lesson)) {
-            Some(version) => version == lesson.version,
-            None => lesson.language.is_none() && own.any(|sample| sample.as_written().is_none()),
+    pub(super) fn has(&self, request: &SampleRequest) -> bool {
+        let mut own = self.all().filter(|sample| sample.is_for(request));
+        match own.clone().find_map(|sample| sample.version_in(request)) {
+            Some(version) => version == request.version,
+            None => request.language.is_none() && own.any(|sample| sample.as_written().is_none()),
         }
     }
 
-    /// Removes the model's lines that `lesson` replaces.
-    pub(super) fn remove_outdated(&mut self, lesson: &Lesson) {
-        let is_outdated = |it: &Sample| it.is_for(lesson) && it.version_in(lesson).is_some();
+    /// Whether a model has written samples for this skill and language, current or not.
+    pub(super) fn has_any_version(&self, request: &SampleRequest) -> bool {
+        self.all().any(|sample| sample.is_replaced_by(request))
+    }
+
+    /// The languages that a model has written in, other than the library's own.
+    pub(super) fn languages(&self) -> BTreeSet<String> {
+        let codes = self
+            .all()
+            .filter_map(|it| it.written_for.as_ref()?.split(' ').nth(1));
+        codes.flat_map(language).collect()
+    }
+
+    /// Removes the model's lines that `request` replaces.
+    pub(super) fn remove_outdated(&mut self, request: &SampleRequest) {
+        let is_outdated = |sample: &Sample| sample.is_replaced_by(request);
         (self.0).retain(|(_, sample)| !sample.as_ref().is_some_and(is_outdated));
     }
 
-    pub(super) fn add(&mut self, lesson: &Lesson, model: &str, messages: &[String]) {
+    pub(super) fn add(&mut self, request: &SampleRequest, model: &str, messages: &[String]) {
         let is_crlf = self
             .0
             .first()
@@ -98,16 +123,17 @@ impl Samples {
             last.push_str(line_end);
         }
         let written_for = Vec::from_iter(
-            [&*lesson.version]
+            [&*request.version]
                 .into_iter()
-                .chain(lesson.language.as_deref()),
+                .chain(request.language.as_deref()),
         );
         for message in messages {
             let sample = Sample {
                 query: message.clone(),
-                expect: Vec::from_iter(lesson.skill.clone()),
+                expect: Vec::from_iter(request.skill.clone()),
                 by: Some(model.to_owned()),
                 written_for: Some(written_for.join(" ")),
+                hash: Some(digest([&**message])),
             };
             let line = serde_json::to_string(&sample).expect("strings and lists are JSON");
             self.0.push((line + line_end, Some(sample)));
@@ -120,22 +146,27 @@ impl Samples {
 }
 
 impl Sample {
-    fn is_for(&self, lesson: &Lesson) -> bool {
-        self.expect == lesson.skill.as_slice()
+    fn is_for(&self, request: &SampleRequest) -> bool {
+        self.expect == request.skill.as_slice()
     }
 
-    /// What a model wrote this for, unless a person has since corrected its `expect`.
+    fn is_replaced_by(&self, request: &SampleRequest) -> bool {
+        self.is_for(request) && self.version_in(request).is_some()
+    }
+
+    /// What a model wrote this for, unless a person has since changed its `query` or its `expect`.
     fn as_written(&self) -> Option<&str> {
         let written_for = self.written_for.as_deref()?;
         let (name, _) = written_for.rsplit_once('@')?;
-        (self.expect.concat() == name).then_some(written_for)
+        let has_same_query = (self.hash.as_ref()).is_none_or(|it| *it == digest([&*self.query]));
+        (has_same_query && self.expect.concat() == name).then_some(written_for)
     }
 
-    /// The version that a model wrote this for, if it did so in the lesson's language.
-    fn version_in(&self, lesson: &Lesson) -> Option<&str> {
+    /// The version that a model wrote this for, if it did so in the request's language.
+    fn version_in(&self, request: &SampleRequest) -> Option<&str> {
         let mut words = self.as_written()?.split(' ');
         words
             .next()
-            .filter(|_| words.next() == lesson.language.as_deref())
+            .filter(|_| words.next() == request.language.as_deref())
     }
 }

@@ -7,7 +7,7 @@ use skills_build::Case;
 use skills_middleware::Snapshot;
 
 use super::file::Samples;
-use super::lesson::{Lesson, MAX_MESSAGE_CHARS};
+use super::request::{MAX_MESSAGE_CHARS, SampleRequest};
 
 /// A message that should need no skill is taken to be mislabelled from this confidence in one.
 const CLEARLY_A_SKILL: f32 = 0.8;
@@ -30,7 +30,7 @@ impl<'a> SampleFilter<'a> {
     /// At most `count` messages, or why there are none.
     pub(super) fn useful(
         &mut self,
-        lesson: &Lesson,
+        request: &SampleRequest,
         answer: &Value,
         count: u8,
     ) -> Result<Vec<String>, String> {
@@ -40,7 +40,8 @@ impl<'a> SampleFilter<'a> {
             .ok_or("the answer is empty")?;
         let messages = messages(text).ok_or("the answer is not a JSON list of messages")?;
         let trimmed = messages.iter().map(|message| message.trim());
-        let useful = trimmed.filter(|it| self.teaches(lesson, it) && self.seen.insert(words(it)));
+        let useful =
+            trimmed.filter(|it| self.is_usable(request, it) && self.seen.insert(words(it)));
         let useful = Vec::from_iter(useful.take(count.into()).map(str::to_owned));
         if useful.is_empty() {
             return Err("the answer has no new and usable message".into());
@@ -48,7 +49,7 @@ impl<'a> SampleFilter<'a> {
         Ok(useful)
     }
 
-    fn teaches(&self, lesson: &Lesson, message: &str) -> bool {
+    fn is_usable(&self, request: &SampleRequest, message: &str) -> bool {
         // A message at the length limit was cut off, and one with a bracket has a placeholder.
         let is_message = message.contains(char::is_alphabetic)
             && message.chars().count() < MAX_MESSAGE_CHARS
@@ -56,7 +57,7 @@ impl<'a> SampleFilter<'a> {
         let selection = self.skills.route(message);
         is_message
             && !selection.iter().any(|found| {
-                found.mentioned || (lesson.skill.is_none() && found.confidence >= CLEARLY_A_SKILL)
+                found.mentioned || (request.skill.is_none() && found.confidence >= CLEARLY_A_SKILL)
             })
     }
 }

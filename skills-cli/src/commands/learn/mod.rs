@@ -2,7 +2,7 @@
 
 mod file;
 mod filter;
-mod lesson;
+mod request;
 mod retry;
 
 use std::collections::VecDeque;
@@ -18,7 +18,7 @@ use tokio::task::JoinSet;
 
 use self::file::SamplesFile;
 use self::filter::SampleFilter;
-use self::lesson::Lesson;
+use self::request::SampleRequest;
 use super::eval;
 use crate::chat::ChatServer;
 use crate::library::LibraryArgs;
@@ -40,7 +40,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "NAME")]
     model: String,
     /// Also write samples in these languages, such as de,es
-    #[arg(long, value_name = "CODES", value_delimiter = ',', value_parser = lesson::language)]
+    #[arg(long, value_name = "CODES", value_delimiter = ',', value_parser = request::language)]
     languages: Vec<String>,
     /// How many samples to ask for, for each skill and language
     #[arg(long, value_name = "COUNT", default_value_t = 20, value_parser = value_parser!(u8).range(1..=50))]
@@ -59,14 +59,24 @@ pub(crate) fn run(args: Args, library: &LibraryArgs) -> Result<ExitCode> {
         "{} is an archive: put a directory for the samples before it, with another -d",
         root.display()
     );
-    let cases = cases_in(root)?;
+    let cases = cases_in(root, &before)?;
     let file = SamplesFile::in_root(root)?;
-    let mut lessons = Lesson::all(&before, &args.languages);
+    let written = file.read()?;
+    let mut languages = written.languages();
+    languages.extend(args.languages.iter().cloned());
+    let mut requests = SampleRequest::all(&before, &languages);
+    // A language that is not asked for is only brought up to date.
+    let is_asked_for = |it: &SampleRequest| {
+        it.language
+            .as_ref()
+            .is_none_or(|code| args.languages.contains(code))
+    };
+    requests.retain(|request| is_asked_for(request) || written.has_any_version(request));
     for root in skills.roots().iter().filter(|root| root.is_dir()) {
         let samples = SamplesFile::to_read(root).read()?;
-        lessons.retain(|lesson| !samples.has(lesson));
+        requests.retain(|request| !samples.has(request));
     }
-    let total = lessons.len();
+    let total = requests.len();
     if total == 0 {
         anstream::println!("Every skill has its samples already.");
         return Ok(ExitCode::SUCCESS);
@@ -76,7 +86,7 @@ pub(crate) fn run(args: Args, library: &LibraryArgs) -> Result<ExitCode> {
         .enable_all()
         .build()?;
     let (added, skipped) =
-        runtime.block_on(learn(&args, &server, lessons, &before, &cases, &file))?;
+        runtime.block_on(learn(&args, &server, requests, &before, &cases, &file))?;
     ensure!(skipped < total, "the model wrote no usable sample");
     anstream::println!("Added {added} samples to {}.", file.path().display());
     if skipped > 0 {
@@ -93,51 +103,51 @@ pub(crate) fn run(args: Args, library: &LibraryArgs) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-/// Saves each answer as it arrives. Returns how many samples were added, and how many lessons had
+/// Saves each answer as it arrives. Returns how many samples were added, and how many requests had
 /// none.
 async fn learn(
     args: &Args,
     server: &ChatServer,
-    mut lessons: VecDeque<Lesson>,
+    mut requests: VecDeque<SampleRequest>,
     skills: &Snapshot,
     cases: &[Case],
     file: &SamplesFile,
 ) -> Result<(usize, usize)> {
-    let (total, mut open) = (lessons.len(), JoinSet::new());
+    let (total, mut open) = (requests.len(), JoinSet::new());
     let (mut added, mut skipped) = (0, 0);
     for done in 1..=total {
         while open.len() < args.jobs.into()
-            && let Some(lesson) = lessons.pop_front()
+            && let Some(request) = requests.pop_front()
         {
-            let request = lesson.request(skills, &args.model, args.count);
-            let answer = retry::post(server.clone(), request);
-            open.spawn(async { (lesson, answer.await) });
+            let body = request.body(skills, &args.model, args.count);
+            let answer = retry::post(server.clone(), body);
+            open.spawn(async { (request, answer.await) });
         }
-        let (lesson, answer) = open.join_next().await.context("a request was lost")??;
+        let (request, answer) = open.join_next().await.context("a request was lost")??;
         let mut samples = file.read()?;
-        samples.remove_outdated(&lesson);
+        samples.remove_outdated(&request);
         let mut filter = SampleFilter::new(skills, &samples, cases);
-        let messages = answer?.and_then(|answer| filter.useful(&lesson, &answer, args.count));
+        let messages = answer?.and_then(|answer| filter.useful(&request, &answer, args.count));
         match messages {
             Ok(messages) => {
-                samples.add(&lesson, &args.model, &messages);
+                samples.add(&request, &args.model, &messages);
                 file.write(&samples)?;
                 added += messages.len();
-                anstream::eprintln!("[{done}/{total}] {lesson}: {} samples", messages.len());
+                anstream::eprintln!("[{done}/{total}] {request}: {} samples", messages.len());
             }
             Err(cause) => {
                 skipped += 1;
-                anstream::eprintln!("[{done}/{total}] {lesson}: skipped, because {cause}");
+                anstream::eprintln!("[{done}/{total}] {request}: skipped, because {cause}");
             }
         }
     }
     Ok((added, skipped))
 }
 
-fn cases_in(root: &Path) -> Result<Vec<Case>> {
+fn cases_in(root: &Path, skills: &Snapshot) -> Result<Vec<Case>> {
     let path = root.join(Case::FILE_NAME);
     Ok(if path.exists() {
-        Case::read(&path)?
+        eval::read_cases(&path, skills)?
     } else {
         Vec::new()
     })

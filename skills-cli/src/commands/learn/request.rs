@@ -1,6 +1,6 @@
 //! One request to the model: the samples for one skill, or for none, in one language.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::fmt;
 
 use anyhow::{Result, ensure};
@@ -23,7 +23,7 @@ const TASK: &str = "You write realistic messages that people send to an AI assis
     synonyms and symptoms, and not only the words of the description. Each message must make sense \
     alone. Answer with JSON: {\"messages\": [\"...\"]}";
 
-pub(super) struct Lesson {
+pub(super) struct SampleRequest {
     /// `None` for messages that need no skill.
     pub(super) skill: Option<String>,
     /// The skill's name, `@`, and a digest of what the samples are written for.
@@ -32,9 +32,9 @@ pub(super) struct Lesson {
     pub(super) language: Option<String>,
 }
 
-impl Lesson {
-    /// Every lesson that the library can have.
-    pub(super) fn all(skills: &Snapshot, languages: &[String]) -> VecDeque<Self> {
+impl SampleRequest {
+    /// Every request that the library can have.
+    pub(super) fn all(skills: &Snapshot, languages: &BTreeSet<String>) -> VecDeque<Self> {
         let routed = || skills.iter().filter(|skill| !skill.hidden_from_model());
         let each = routed().map(|skill| {
             let texts = [
@@ -45,23 +45,23 @@ impl Lesson {
             (Some(skill.name()), digest(texts))
         });
         let none = (None, digest(routed().map(Skill::name)));
-        let mut lessons = VecDeque::new();
+        let mut requests = VecDeque::new();
         for (skill, version) in each.chain([none]) {
             for language in [None]
                 .into_iter()
                 .chain(languages.iter().cloned().map(Some))
             {
-                lessons.push_back(Self {
+                requests.push_back(Self {
                     skill: skill.map(str::to_owned),
                     version: format!("{}@{version}", skill.unwrap_or_default()),
                     language,
                 });
             }
         }
-        lessons
+        requests
     }
 
-    pub(super) fn request(&self, skills: &Snapshot, model: &str, count: u8) -> Value {
+    pub(super) fn body(&self, skills: &Snapshot, model: &str, count: u8) -> Value {
         let mut prompt = match self.skill.as_ref().and_then(|name| skills.by_name(name)) {
             Some(skill) => about_skill(skills, skill, count),
             None => about_none(skills, count),
@@ -89,7 +89,7 @@ impl Lesson {
     }
 }
 
-impl fmt::Display for Lesson {
+impl fmt::Display for SampleRequest {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.skill.as_deref().unwrap_or("no skill"))?;
         (self.language.iter()).try_for_each(|code| write!(f, " ({code})"))
@@ -141,7 +141,7 @@ fn list<'a>(skills: impl Iterator<Item = Skill<'a>>) -> String {
     skills.map(line).collect()
 }
 
-fn digest<'a>(texts: impl IntoIterator<Item = &'a str>) -> String {
+pub(super) fn digest<'a>(texts: impl IntoIterator<Item = &'a str>) -> String {
     let digest = Sha256::digest(Value::from_iter(texts).to_string());
     digest[..4]
         .iter()

@@ -3,11 +3,10 @@
 use std::time::Duration;
 
 use anyhow::{Result, anyhow};
-use hyper::http::StatusCode;
 use serde_json::Value;
 use tokio::time::{sleep, timeout};
 
-use crate::chat::{ChatServer, Refusal};
+use crate::chat::{ApiError, ChatServer};
 
 const ATTEMPTS: u32 = 5;
 const FIRST_PAUSE: Duration = Duration::from_millis(500);
@@ -17,7 +16,7 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(120);
 const ANSWER_LIMIT: Duration = Duration::from_secs(15 * 60);
 
 /// The outer error ends the run. The inner one is about this request alone.
-pub(super) async fn post(server: ChatServer, mut request: Value) -> Result<Result<Value, String>> {
+pub(super) async fn post(server: ChatServer, request: Value) -> Result<Result<Value, String>> {
     let mut attempt = 1;
     loop {
         let error = match timeout(ANSWER_LIMIT, server.clone().post(request.clone())).await {
@@ -26,20 +25,9 @@ pub(super) async fn post(server: ChatServer, mut request: Value) -> Result<Resul
             Ok(Err(error)) => error,
             Err(_) => anyhow!("no answer within {} minutes", ANSWER_LIMIT.as_secs() / 60),
         };
-        let refusal = error.downcast_ref::<Refusal>();
-        if let Some(Refusal {
-            status: StatusCode::BAD_REQUEST | StatusCode::UNPROCESSABLE_ENTITY,
-            ..
-        }) = refusal
-        {
-            // Not every server takes a schema.
-            match request
-                .as_object_mut()
-                .and_then(|it| it.remove("response_format"))
-            {
-                Some(_) => continue,
-                None => return Ok(Err(error.to_string())),
-            }
+        let refusal = error.downcast_ref::<ApiError>();
+        if refusal.is_some_and(ApiError::is_invalid_request) {
+            return Ok(Err(error.to_string()));
         }
         let pause = refusal.and_then(|it| it.retry_after);
         let pause = pause.unwrap_or(FIRST_PAUSE * 2u32.pow(attempt - 1));
