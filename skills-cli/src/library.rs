@@ -47,12 +47,14 @@ impl LibraryArgs {
         }
     }
 
+    /// Whether a flag or a saved setting says where the skills are.
+    pub(crate) fn names_roots(&self, saved: &Settings) -> bool {
+        !self.dirs.is_empty() || !saved.roots.is_empty()
+    }
+
     /// If nothing says where the skills are, uses the user's own folders, and says so.
     pub(crate) fn or_own_folders(&self, saved: &Settings) -> Self {
-        if !self.dirs.is_empty()
-            || !saved.roots.is_empty()
-            || Path::new(DEFAULT_ROOT).symlink_metadata().is_ok()
-        {
+        if self.names_roots(saved) || Path::new(DEFAULT_ROOT).symlink_metadata().is_ok() {
             return self.clone();
         }
         let exists = |folder: &&str| Loader::new(*folder).roots()[0].is_dir();

@@ -46,8 +46,8 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
-    let Cli { command, library } =
-        Cli::try_parse().unwrap_or_else(|error| commands::exit_on_usage_error(error));
+    let Cli { command, library } = Cli::try_parse()
+        .unwrap_or_else(|error| commands::exit_on_usage_error(error, Cli::command()));
     let outcome = command.run(&library, Cli::command);
     log::flush();
     outcome.unwrap_or_else(output::fail)

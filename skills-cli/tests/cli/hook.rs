@@ -113,6 +113,8 @@ fn a_command_is_left_to_the_host_and_a_path_is_not_a_command() {
     let user = user("PLAN");
     assert_eq!(say(&user, &format!("/sql {SQL}")), "");
     assert!(say(&user, &format!("/srv/report.sql: {SQL}")).contains("PLAN"));
+    #[cfg(unix)]
+    assert!(say(&user, "/tmp is full, so use $sql").contains("Skill: sql"));
 }
 
 #[test]
@@ -148,6 +150,7 @@ fn no_failure_blocks_the_prompt_and_each_is_named() {
         ("hook", "[1, 2", "not a hook's event"),
         ("hook -d missing", &event, "missing"),
         ("hook --unknown", &event, "--unknown"),
+        ("--unknown hook", &event, "--unknown"),
         (
             "hook --always-on nothing",
             &event,
@@ -188,4 +191,29 @@ fn the_printed_settings_work_from_any_folder() {
         user.fails("hook --settings claude -d missing", 1)
             .contains("missing")
     );
+}
+
+#[test]
+fn the_printed_settings_name_the_default_folder_so_that_no_project_replaces_it() {
+    let user = user("PLAN");
+    let folder = user.path("skills").display().to_string();
+    assert!(
+        user.ok("hook --settings claude")
+            .contains(&format!("-d {folder}"))
+    );
+}
+
+#[test]
+fn a_mistake_in_another_command_that_names_a_hook_still_fails() {
+    for arguments in [
+        "check -d hook --strct",
+        "route hook --bogus",
+        "-d hook list --bogus",
+    ] {
+        assert!(
+            user("PLAN")
+                .fails(arguments, 2)
+                .contains("unexpected argument")
+        );
+    }
 }

@@ -341,7 +341,8 @@ impl<'a> Draft<'a> {
         }
     }
 
-    /// Adds a skill. Over a host's limit it becomes a pointer, or else is left out.
+    /// Adds a skill. Over a host's limit it becomes a pointer if the model can read it, or else is
+    /// left out.
     fn push(&mut self, skill: AddedSkill) {
         self.plan.gain.skills.push(skill);
         let Some(max_bytes) = self.planner.context.max_bytes else {
@@ -353,7 +354,9 @@ impl<'a> Draft<'a> {
             return;
         };
         let view = self.planner.view;
-        match view.skills.by_name(&added.name) {
+        let has_reader = self.planner.context.reader.is_some();
+        let can_be_read = |&skill: &Skill<'_>| has_reader || view.skills.folder(skill).is_some();
+        match view.skills.by_name(&added.name).filter(can_be_read) {
             Some(skill) if added.kind != InjectionKind::Pointer && !added.is_reminder => {
                 let is_pointed_to = self.presence(skill) == Presence::Pointer;
                 if !is_pointed_to || added.kind == InjectionKind::Mention {

@@ -1,5 +1,7 @@
 //! What Claude Code, Codex and Gemini CLI send to a hook.
 
+use std::path::Path;
+
 use anyhow::{Context, Result};
 use serde::{Deserialize, Deserializer};
 use skills_middleware::{Conversation, Turn};
@@ -61,10 +63,11 @@ impl Event {
     }
 }
 
-/// Whether a prompt starts with `/name`, and not with a path.
+/// Whether a prompt starts with `/name`, and not with a path such as `/tmp`.
 fn is_command(prompt: &str) -> bool {
     let word = prompt.split_whitespace().next().unwrap_or_default();
     (word.strip_prefix('/')).is_some_and(|name| !name.contains(['/', '.']))
+        && !Path::new(word).exists()
 }
 
 /// JavaScript leaves half a surrogate pair where it cuts an emoji, which only bytes can hold.

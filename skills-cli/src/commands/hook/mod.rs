@@ -53,8 +53,16 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args, library: &LibraryArgs) -> Result<ExitCode> {
     if let Some(host) = args.settings {
         // A mistake in the flags shows now, and not at each prompt.
-        args.injection.injector(load(library)?)?;
-        print_json(&host.settings()?)?;
+        let loaded = load(library)?;
+        // Without `-d` or saved roots, the skills would be those of whichever folder the agent is in.
+        let has_roots = library.names_roots(Settings::saved()?);
+        let roots = if has_roots {
+            Vec::new()
+        } else {
+            loaded.skills.roots().to_vec()
+        };
+        args.injection.injector(loaded)?;
+        print_json(&host.settings(&roots)?)?;
         anstream::eprintln!("{}", host.advice());
         return Ok(ExitCode::SUCCESS);
     }
@@ -74,9 +82,17 @@ pub(crate) fn run(args: Args, library: &LibraryArgs) -> Result<ExitCode> {
 }
 
 /// Ends the process as clap does, except that a mistake in a hook's flags blocks no prompt.
-pub(crate) fn exit_on_usage_error(error: clap::Error) -> ! {
+pub(crate) fn exit_on_usage_error(error: clap::Error, command: clap::Command) -> ! {
     let has = |word: &str| env::args_os().skip(1).any(|argument| argument == word);
-    if error.use_stderr() && has("hook") && !has("--settings") {
+    // A mistake before the subcommand keeps clap from finding it.
+    let matches = command
+        .ignore_errors(true)
+        .try_get_matches()
+        .unwrap_or_default();
+    let is_hook = matches
+        .subcommand_name()
+        .map_or(has("hook"), |name| name == "hook");
+    if error.use_stderr() && is_hook && !has("--settings") {
         let message = error.to_string();
         give_up(message.lines().next().unwrap_or_default());
     }
@@ -97,11 +113,24 @@ fn answer(args: &Args, library: &LibraryArgs) -> Result<Option<Value>> {
             let Some(injector) = args.injection.injector(library)? else {
                 return Ok(None);
             };
-            let (text, _) = (injector.journal(session)).attachment(&mut prompt, event.max_bytes());
+            let (text, injection) =
+                (injector.journal(session)).attachment(&mut prompt, event.max_bytes());
             let mut answer = Value::Null;
             if !text.is_empty() {
                 answer["hookSpecificOutput"] =
                     json!({ "hookEventName": event.hook_event_name, "additionalContext": text });
+            }
+            // An agent can be pointed to a long skill only if it has a file on disk.
+            if let Some(skill) = injection
+                .left_out()
+                .iter()
+                .find(|it| it.size > event.max_bytes())
+            {
+                answer["systemMessage"] = format!(
+                    "skills hook left out `{}`: it is too long for a hook, so unpack its archive",
+                    skill.name
+                )
+                .into();
             }
             if skipped {
                 answer["systemMessage"] = SKIPPED.into();

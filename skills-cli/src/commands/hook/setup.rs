@@ -1,6 +1,7 @@
 //! The settings that make each coding agent run the hook.
 
-use std::{env, path};
+use std::env;
+use std::path::{self, PathBuf};
 
 use anyhow::{Context, Result};
 use serde_json::{Map, Value, json};
@@ -17,12 +18,13 @@ pub(super) enum Host {
 }
 
 impl Host {
-    pub(super) fn settings(self) -> Result<Value> {
+    /// The hook gets `more_roots` beside the flags that were given.
+    pub(super) fn settings(self, more_roots: &[PathBuf]) -> Result<Value> {
         let events: &[&str] = match self {
             Self::Claude | Self::Codex => &["UserPromptSubmit", "SessionStart"],
             Self::Gemini => &["BeforeAgent", "SessionStart", "PreCompress"],
         };
-        let hook = json!([{ "hooks": [{ "type": "command", "command": command()? }] }]);
+        let hook = json!([{ "hooks": [{ "type": "command", "command": command(more_roots)? }] }]);
         let hooks = events.iter().map(|&event| (event.to_owned(), hook.clone()));
         Ok(json!({ "hooks": Map::from_iter(hooks) }))
     }
@@ -37,7 +39,7 @@ impl Host {
 }
 
 /// This command line without `--settings`. An agent runs it from any folder, so paths are absolute.
-fn command() -> Result<String> {
+fn command(more_roots: &[PathBuf]) -> Result<String> {
     let program = env::current_exe().context("cannot find this program's path")?;
     let mut words = vec![program.display().to_string()];
     let mut given = env::args().skip(1);
@@ -51,12 +53,21 @@ fn command() -> Result<String> {
         match flag {
             "--settings" => drop(value()),
             "-d" | "--dir" => {
-                for root in Loader::new(value().unwrap_or_default().as_str()).roots() {
-                    words.extend(["-d".into(), path::absolute(root)?.display().to_string()]);
-                }
+                add_roots(
+                    &mut words,
+                    &Loader::new(value().unwrap_or_default().as_str()).roots(),
+                )?;
             }
             _ => words.push(word),
         }
     }
+    add_roots(&mut words, more_roots)?;
     Ok(shlex::try_join(words.iter().map(String::as_str))?)
+}
+
+fn add_roots(words: &mut Vec<String>, roots: &[PathBuf]) -> Result<()> {
+    for root in roots {
+        words.extend(["-d".into(), path::absolute(root)?.display().to_string()]);
+    }
+    Ok(())
 }
