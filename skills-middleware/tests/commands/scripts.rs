@@ -30,6 +30,10 @@ fn paths_into_skills_are_found_from_any_folder() {
         "head -n 1 'references/words.txt'",
     );
     fixture.write(
+        "skills/report/scripts/bare.sh",
+        "tail -n 1 references/words.txt",
+    );
+    fixture.write(
         "skills/report/inner/SKILL.md",
         "---\nname: inner\ndescription: In.\n---\nDeep.",
     );
@@ -37,6 +41,12 @@ fn paths_into_skills_are_found_from_any_folder() {
         let tools = fixture.tools(commands);
         for (command, expected) in [
             ("./scripts/format", "formatted\n"),
+            ("sh scripts/bare.sh", "fig\n"),
+            ("head -n 1 references/*.txt", "pear\n"),
+            (
+                "for it in ./references/w*; do tail -n 1 \"$it\"; done",
+                "fig\n",
+            ),
             ("sh ${CLAUDE_SKILL_DIR}/scripts/greet.sh you", "hello you\n"),
             ("cd scripts && ./greet.sh you", "hello you\n"),
             (

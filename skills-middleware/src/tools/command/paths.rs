@@ -43,6 +43,14 @@ impl<'a> Paths<'a> {
         };
         for &(word, usage) in &words {
             let (path, span) = path_in(word, text);
+            let (path, span, usage) = match folder_of_pattern(path, &text[span.clone()]) {
+                Some(folder) if matches!(usage, Usage::Read | Usage::Browsed | Usage::Unknown) => (
+                    folder,
+                    span.start..span.start + folder.len(),
+                    Usage::Browsed,
+                ),
+                _ => (path, span, usage),
+            };
             let Some(location) = locations.find(path) else {
                 continue;
             };
@@ -56,6 +64,7 @@ impl<'a> Paths<'a> {
                 paths.skills.push(location.skill);
                 if is_code(&location.inside) {
                     paths.scripts.extend(location.file());
+                    paths.unknown.extend(paths_in_shell_script(&location));
                     paths.script_owner.get_or_insert(location.skill);
                 }
             } else if usage == Usage::Unknown {
@@ -91,6 +100,27 @@ fn path_in<'w>(word: &'w Word, text: &str) -> (&'w str, Range<usize>) {
         }
         _ => (&word.text, word.span.clone()),
     }
+}
+
+/// `templates` in `templates/*.md`, if `path` is such a pattern and is `written` without quotes.
+fn folder_of_pattern<'w>(path: &'w str, written: &str) -> Option<&'w str> {
+    let (folder, _) = path[..path.find(['*', '?', '['])?].rsplit_once('/')?;
+    (path == written).then_some(folder)
+}
+
+/// The words with a `/` in a shell script, where paths need no quotes.
+fn paths_in_shell_script(location: &Location<'_>) -> Vec<PathBuf> {
+    let is_shell = location.inside.extension().is_some_and(|it| it == "sh");
+    let script = String::from_utf8_lossy(location.file().filter(|_| is_shell).unwrap_or_default());
+    let lines = script
+        .lines()
+        .filter(|line| !line.trim_start().starts_with('#'));
+    let words = lines.flat_map(|line| line.split([' ', '\t', '<', '=', ';', '(', ')']));
+    let paths = words.map(|word| word.trim_start_matches("./"));
+    paths
+        .filter(|it| it.contains('/'))
+        .map(PathBuf::from)
+        .collect()
 }
 
 /// What a command has written is its own from then on, as in `mkdir examples && cd examples`.
