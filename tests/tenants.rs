@@ -3,6 +3,7 @@
 #[path = "support/mod.rs"]
 mod support;
 
+use skills_middleware::journal::MemoryJournal;
 use skills_middleware::{Filter, GenerateRequest, Injector, MemoryFiles, Skills, Tenant};
 use support::skill_file;
 
@@ -190,6 +191,31 @@ fn a_journal_entry_never_reaches_another_tenant() {
     assert!(!sent(&injector, second.clone().tenant(globex)).contains("SECRET"));
     let again = tenant("acme", &[]);
     assert!(sent(&injector, second.tenant(again)).contains("SECRET"));
+}
+
+#[test]
+fn a_filter_that_hides_a_tenants_skill_gets_no_entry_of_a_view_that_shows_it() {
+    let (acme, journal) = (
+        tenant("acme", &[("pto-policy", PTO, "SECRET")]),
+        MemoryJournal::default(),
+    );
+    let only_db = || Filter::categories(["db"]);
+    let [shows, hides] = [
+        shared().filter(only_db()).for_tenant(&acme),
+        shared().for_tenant(&acme).filter(only_db()),
+    ]
+    .map(|skills| Injector::new(skills).journal(journal.clone()));
+    let first = GenerateRequest::from(VACATION);
+    assert!(sent(&shows, first.clone()).contains("SECRET"));
+    assert!(!sent(&hides, first.assistant("Yes.").user("Thanks.")).contains("SECRET"));
+}
+
+#[test]
+fn a_skill_without_a_file_is_left_out_of_an_attachment_that_it_does_not_fit() {
+    let skills = Skills::from_files(files(&[("pto-policy", PTO, &"long ".repeat(400))])).unwrap();
+    let (text, injection) =
+        Injector::new(skills).attachment(&mut GenerateRequest::from(VACATION), 1000);
+    assert_eq!((&*text, &*injection.left_out()[0].name), ("", "pto-policy"));
 }
 
 #[test]

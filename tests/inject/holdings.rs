@@ -218,7 +218,7 @@ fn a_call_that_failed_loads_no_skill() {
     let result = |result| json!({ "role": "user", "content": [result] });
     for (result, is_added) in [
         (
-            result(json!({ "type": "tool_result", "content": "Launching" })),
+            result(json!({ "type": "tool_result", "content": "Launching error-handling" })),
             false,
         ),
         (

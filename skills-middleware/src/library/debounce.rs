@@ -37,6 +37,7 @@ impl Debounce {
     }
 
     /// Forgets the events that no longer hold anything back.
+    #[cfg(feature = "watch")]
     pub(super) fn expire(&self) {
         self.files().retain(|_, (_, at)| at.elapsed() < OPEN_DELAY);
     }

@@ -18,7 +18,7 @@ pub(super) struct Layer {
 /// A [`Layer`] at one moment.
 #[derive(Clone)]
 pub(super) struct LayerVersion {
-    pub(super) id: u128,
+    id: u128,
     pub(super) version: Arc<Version>,
     pub(super) subset: Option<Subset>,
     pub(super) protected: Arc<[String]>,
@@ -52,6 +52,14 @@ impl Layer {
             protected: Arc::clone(protected),
             shared_filters: self.shared_filters,
         }
+    }
+}
+
+impl LayerVersion {
+    /// Differs between tenants, and with how many of a handle's `filters` apply to the tenant's skills.
+    pub(super) fn scope_id(&self, filters: usize) -> u128 {
+        self.id
+            .wrapping_add((filters - self.shared_filters) as u128)
     }
 }
 

@@ -82,7 +82,7 @@ impl Skills {
         })
     }
 
-    /// For a tenant, that of its own skills.
+    /// The tenant's reloader if the handle has a tenant, and otherwise the library's.
     pub(super) fn reloader(&self) -> Option<&Arc<Reloader>> {
         let layer = self.layer.as_ref().map(|layer| &layer.library);
         layer.unwrap_or(&self.library).reloader.as_ref()
@@ -104,7 +104,8 @@ impl Skills {
     /// Reads the files that have changed, now, for this handle and all its clones, and returns
     /// the [diagnostics](Self::diagnostics). A skill whose file has become invalid keeps its last
     /// good version. After a change to a `.gitignore` or a `skills.yaml`, it waits
-    /// until that file has been unchanged for half a second, if the library would gain anything.
+    /// until that file has been unchanged for half a second, if the change would let in a file
+    /// that was excluded.
     pub fn reload(&self) -> Vec<Diagnostic> {
         for _ in 0..MAX_WAITS {
             match self.reloader().and_then(|it| it.reload(Trigger::Call)) {

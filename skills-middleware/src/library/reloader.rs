@@ -72,7 +72,6 @@ impl Reloader {
         if self.is_in_memory() {
             return None;
         }
-        self.debounce.expire();
         let mut wait = None;
         let mut loader = lock(&self.loader);
         let began = Instant::now();

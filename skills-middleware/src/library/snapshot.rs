@@ -73,8 +73,12 @@ impl Snapshot {
 
     /// Tells this view from those of other tenants. It is the same in every version of the library.
     pub(crate) fn scope_id(&self) -> u128 {
+        let filters = self.scope.as_ref().map_or(0, |scope| scope.filters.len());
         self.scope.as_ref().map_or(0, |scope| scope.id)
-            ^ self.layer.as_ref().map_or(0, |layer| layer.id)
+            ^ self
+                .layer
+                .as_ref()
+                .map_or(0, |layer| layer.scope_id(filters))
     }
 
     /// The directory or archive that one of these skills was read from.

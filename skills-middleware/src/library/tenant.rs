@@ -95,7 +95,8 @@ impl Skills {
         self.for_tenant_of(self, tenant)
     }
 
-    /// The same, where this is `outer` with further filters, which apply to the tenant's skills too.
+    /// Like [`Self::for_tenant`], for a handle that is `outer` with more filters. Those of `outer` apply
+    /// only to shared skills, and the others to the tenant's too.
     pub(crate) fn for_tenant_of(&self, outer: &Self, tenant: &Tenant) -> Self {
         let shared_filters = outer
             .layer

@@ -106,6 +106,7 @@ impl Watcher {
     /// until then; or nothing once the library is gone.
     fn poll(&mut self, expects_change: bool) -> Option<(Duration, bool)> {
         let reloader = self.reloader.upgrade()?;
+        reloader.debounce.expire();
         let loader = lock(&reloader.loader);
         let started = Instant::now();
         let (is_stale, poll_time) = (loader.is_stale(), started.elapsed());

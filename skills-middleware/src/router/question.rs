@@ -23,7 +23,7 @@ pub type Error = Box<dyn std::error::Error + Send + Sync>;
 /// ```
 #[async_trait]
 pub trait Router: Send + Sync + 'static {
-    /// The names of the skills that the turn needs, best first. None if no skill applies.
+    /// The names of the skills that the turn needs, best first. Empty if no skill applies.
     ///
     /// Any skill in [`Question::skills`] can be chosen, unless it is hidden from the model.
     ///

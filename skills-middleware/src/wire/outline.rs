@@ -14,7 +14,8 @@ const MAX_DEPTH: u8 = 11;
 /// Room for the messages of about fifty turns.
 const USUAL_VALUES: usize = 256;
 
-/// The keys of the lists in which more than objects is read, and how much of such a list is kept.
+/// The keys of the lists whose strings and numbers are kept, and how many are. Other lists keep only
+/// objects.
 const PLAIN_LISTS: [&str; 3] = ["allowed_tools", "context", "qualifiers"];
 const MAX_PLAIN_ITEMS: usize = 256;
 

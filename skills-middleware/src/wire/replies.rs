@@ -139,9 +139,11 @@ fn has_error<J: Json>(item: &J) -> bool {
     const START_BYTES: usize = 24;
     if let Some(text) = item.raw() {
         let start = &text[..text.len().min(START_BYTES)];
-        // Instructions may open with a heading such as "# Error handling".
+        let says_error = |word: &[u8]| word.windows(5).any(|it| it.eq_ignore_ascii_case(b"error"));
+        // A success may give a name such as `error-handling`, or open with "# Error handling".
+        let mut words = start.split(|&byte| !byte.is_ascii_alphabetic() && byte != b'-');
         return !start.starts_with(b"#")
-            && start.windows(5).any(|it| it.eq_ignore_ascii_case(b"error"));
+            && words.any(|word| says_error(word) && !word.contains(&b'-'));
     }
     let mut inner = item.fields().filter(|(key, _)| RESULT_FIELDS.contains(key));
     item.is_true("is_error")

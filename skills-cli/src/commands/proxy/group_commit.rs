@@ -12,7 +12,8 @@ use super::workers::{is_heavy_thread, run_on};
 /// Each request waits for the call that writes its entries.
 pub(super) struct GroupCommit {
     queue: Arc<Queue>,
-    /// Writes for the heavy threads. They run late, so small requests must not wait for their locks.
+    /// Heavy threads have a low priority, so their writes run on this light thread. Otherwise a small
+    /// request could wait for one of them to release the journal's lock.
     light: Handle,
 }
 

@@ -27,7 +27,8 @@ impl Placement {
         self.is_heavy.load(Relaxed)
     }
 
-    /// Returns on the other threads. It needs no waker, since [`Self::drive`] polls again there.
+    /// Moves the connection to the heavy or the light threads, and returns once it runs there. It
+    /// needs no waker, since [`Self::drive`] polls again there.
     pub(super) async fn set_heavy(&self, is_heavy: bool) {
         self.wants_heavy.store(is_heavy, Relaxed);
         let has_moved = || (self.is_heavy() == is_heavy).then_some(());

@@ -22,7 +22,7 @@ pub(super) struct RouterArgs {
     #[arg(long, requires = "router_url")]
     router_always: bool,
     /// How long a turn waits for it
-    #[arg(long, value_name = "TIME", default_value = "10s", value_parser = humantime::parse_duration)]
+    #[arg(long, value_name = "TIME", default_value = "10s", requires = "router_url", value_parser = humantime::parse_duration)]
     router_timeout: Duration,
 }
 

@@ -68,7 +68,8 @@ fn listen(address: SocketAddr) -> io::Result<TcpListener> {
     socket.listen(BACKLOG)
 }
 
-/// Gives each new connection to the light thread that has the fewest. Each holds its thread's relay.
+/// Gives each new connection to the light thread that has the fewest. A connection holds an `Arc`
+/// of its thread's relay, so the reference count is that thread's load.
 async fn accept_all(
     listener: TcpListener,
     connections: &GracefulShutdown,

@@ -33,7 +33,7 @@ impl Workers {
         let light = (0..cores).map(|_| start("skills-light", 1, || ()));
         Ok(Self {
             light: light.collect::<Result<_, _>>()?,
-            heavy: start(HEAVY_THREAD, cores + SPARE_HEAVY_THREADS, give_way)?,
+            heavy: start(HEAVY_THREAD, cores + SPARE_HEAVY_THREADS, lower_priority)?,
             sending: start("skills-sending", cores, leave_one_core)?,
         })
     }
@@ -62,7 +62,7 @@ fn leave_one_core() {
 }
 
 /// Only Linux has a priority for each thread.
-fn give_way() {
+fn lower_priority() {
     leave_one_core();
     #[cfg(target_os = "linux")]
     let _ = rustix::process::nice(10);
