@@ -132,8 +132,7 @@ fn keep_off_first_core() {
 }
 
 /// `prepare` runs on each heavy client's thread.
-fn beside_heavy_requests(upstream: &str, name: &str, prepare: fn()) {
-    let (proxy, _folder) = start(MARKETING, upstream);
+fn beside_heavy_requests(proxy: &str, upstream: &str, name: &str, prepare: fn()) {
     let words =
         "Our signup page loses visitors, so plan emails and ads for the launch. ".repeat(94);
     // 20 MB in 3,000 turns.
@@ -147,19 +146,19 @@ fn beside_heavy_requests(upstream: &str, name: &str, prepare: fn()) {
     // Requests that skip the proxy show what the other clients and the upstream cost by themselves.
     let mut direct = Vec::new();
     for _ in 0..ROUNDS {
-        time_small_requests(&proxy.address, &mut alone);
+        time_small_requests(proxy, &mut alone);
         let is_done = AtomicBool::new(false);
         thread::scope(|scope| {
             for _ in 0..HEAVY_CLIENTS {
                 scope.spawn(|| {
                     prepare();
-                    let count = send_heavy_requests(&proxy.address, &template, &is_done);
+                    let count = send_heavy_requests(proxy, &template, &is_done);
                     answered.fetch_add(count, Ordering::Relaxed);
                 });
             }
             let small = scope
                 .spawn(|| {
-                    time_small_requests(&proxy.address, &mut beside);
+                    time_small_requests(proxy, &mut beside);
                     time_small_requests(upstream, &mut direct);
                 })
                 .join();
@@ -189,8 +188,15 @@ fn main() {
     }
     if half.as_deref() != Some("throughput") {
         println!("\nA small request's median and 99th percentile");
-        println!("| Heavy clients | Sent | Alone | Beside them | Ratio | Beside them, no proxy |");
-        beside_heavy_requests(&upstream, "on any core", || ());
-        beside_heavy_requests(&upstream, "off the first core", keep_off_first_core);
+        println!(
+            "| Heavy clients' cores | Proxy | Sent | Alone | Beside them | Ratio | No proxy |"
+        );
+        let ((ours, _folder), nginx) = (start(MARKETING, &upstream), Nginx::start(&upstream));
+        let places: [(_, fn()); 2] = [("any core", || ()), ("not the first", keep_off_first_core)];
+        for (place, prepare) in places {
+            for (name, proxy) in [("skills", &ours.address), ("nginx", &nginx.address)] {
+                beside_heavy_requests(proxy, &upstream, &format!("{place} | {name}"), prepare);
+            }
+        }
     }
 }

@@ -42,6 +42,7 @@ impl Nginx {
             "daemon off; worker_processes auto; pid nginx.pid; events {{}}
             http {{
                 access_log off; keepalive_requests 1000000; {temporary}
+                client_max_body_size 32m; client_body_buffer_size 32m;
                 upstream model {{ server {upstream}; keepalive 128; keepalive_requests 1000000; }}
                 server {{ listen {address}; location / {{
                     proxy_pass http://model; proxy_http_version 1.1; proxy_set_header Connection '';
