@@ -16,7 +16,7 @@ pub fn routing_notes(path: &Path, skill: Skill<'_>) -> Vec<Diagnostic> {
     };
     let triggers = skill.weak_triggers().map(|trigger| {
         let message = format!(
-            "the trigger {trigger:?} cannot select `{}` by itself: it is one everyday word, or has no word",
+            "the trigger {trigger:?} cannot select `{}` by itself: it is one everyday word, or has no word outside a link",
             skill.name()
         );
         note(trigger, message, "make it a phrase of two words or more")

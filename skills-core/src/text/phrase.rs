@@ -5,8 +5,9 @@
 
 use super::dictionary::Row;
 use super::lexicon::Entry;
+use super::links;
 use super::term::{EVERYDAY, TOPICAL, Term};
-use super::words::{self, Link};
+use super::words::{self, Link, Word};
 use crate::hash;
 
 /// Only this many words of a trigger count: one for each bit of a mask.
@@ -25,7 +26,7 @@ impl Phrase {
     /// `None` for a single everyday word, which is too weak a sign to select a skill.
     pub(crate) fn of(trigger: &str) -> Option<Self> {
         let (mut terms, mut is_english, mut keys) = (Vec::new(), false, [START; 2]);
-        words::split(trigger, |word| {
+        let mut add = |word: Word<'_>| {
             if !word.is_part && terms.len() < LONGEST {
                 is_english = Row::english(word.hash).is_some();
                 let term = Entry::term_of(word);
@@ -35,7 +36,9 @@ impl Phrase {
                 ];
                 terms.push(term);
             }
-        });
+        };
+        // A message's links are not read either.
+        links::for_each_outside(trigger, |text| words::split(text, &mut add));
         let first = terms.first()?;
         // The translation of a foreign word is too rough a guide to how common the word is.
         let least = if is_english { EVERYDAY } else { TOPICAL };

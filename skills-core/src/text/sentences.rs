@@ -13,7 +13,7 @@ pub(crate) fn split(text: &str, is_skill: impl Fn(&str) -> bool) -> Vec<Sentence
     let bytes = text.as_bytes();
     let mut sentences = Vec::new();
     let (mut start, mut at) = (0, 0);
-    let mut exclusion = None;
+    let (mut exclusion, mut is_in_excluded_list) = (None, false);
     while at < bytes.len() {
         at += 1;
         let (ends, opens_clause) = match (bytes[at - 1], bytes.get(at)) {
@@ -30,6 +30,7 @@ pub(crate) fn split(text: &str, is_skill: impl Fn(&str) -> bool) -> Vec<Sentence
                 false,
             ),
             (b';' | b'(', _) => (false, true),
+            (b',', _) => (false, opens_with(&text[at..], "but not ")),
             (0x82, _) => (bytes[..at].ends_with("。".as_bytes()), false),
             (0x94, _) => (false, bytes[..at].ends_with("—".as_bytes())),
             _ => continue,
@@ -40,8 +41,11 @@ pub(crate) fn split(text: &str, is_skill: impl Fn(&str) -> bool) -> Vec<Sentence
         if ends {
             let sentence = &text[start..at];
             // The first sentence says what the skill is for, however it is put.
-            let is_exclusion =
-                start > 0 && (is_negative(sentence) || is_redirection(sentence, &is_skill));
+            let is_item = ["- ", "* ", "• "].iter().any(|it| opens_with(sentence, it));
+            is_in_excluded_list &= is_item || !text[..start].ends_with('\n');
+            let is_exclusion = is_in_excluded_list
+                || start > 0 && (is_negative(sentence) || is_redirection(sentence, &is_skill));
+            is_in_excluded_list |= is_exclusion && sentence.trim_end().ends_with(':');
             let claim_ends = if is_exclusion {
                 start
             } else {
@@ -87,6 +91,7 @@ fn is_negative(clause: &str) -> bool {
         "skip:",
     ];
     let clause = clause.trim_ascii_start();
+    let clause = clause.strip_prefix("but ").unwrap_or(clause);
     let denies_use = |negation: &&str| {
         opens_with(clause, negation)
             && USES
@@ -95,7 +100,7 @@ fn is_negative(clause: &str) -> bool {
     };
     NEGATIONS.iter().any(denies_use)
         || OPENINGS.iter().any(|opening| opens_with(clause, opening))
-            && !["not only ", "not just ", "not sure "]
+            && !["not only ", "not just ", "not sure ", "not limited "]
                 .iter()
                 .any(|it| opens_with(clause, it))
 }

@@ -341,6 +341,19 @@ fn an_exclusion_ends_with_its_sentence_or_its_bracket() {
             "Not for tax,\nrefunds or fees.",
         ),
         ("Convert documents (not scans) to slides.", "not scans)"),
+        (
+            "Make documents, but not spreadsheets.",
+            "but not spreadsheets.",
+        ),
+        (
+            "Make documents, including, but not limited to, letters.",
+            "",
+        ),
+        (
+            "Review code.\nDo not use for:\n- tests. Ever.\n- prose\nAlso lints.",
+            "Do not use for:- tests.Ever.- prose",
+        ),
+        ("Review code.\nUse for:\n- tests\n- prose", ""),
         ("Fix networks. For cases where you see timeouts.", ""),
         ("Fix networks. For when users see errors.", ""),
     ] {
@@ -365,4 +378,15 @@ fn a_long_paragraph_is_read_whatever_it_starts_with() {
             "{start}"
         );
     }
+}
+
+#[test]
+fn a_trigger_that_is_only_a_link_is_known_not_to_fire() {
+    let triggers = ["https://ci.example.com", "ops@example.com", "green build"];
+    let index = compile(&[Definition {
+        triggers: triggers.map(String::from).into(),
+        ..skill("one", "One.")
+    }]);
+    let weak = Vec::from_iter(index.skills().next().unwrap().weak_triggers());
+    assert_eq!(weak, triggers[..2]);
 }
