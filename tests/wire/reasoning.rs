@@ -209,3 +209,22 @@ async fn each_platform_gets_its_own_form_of_the_setting() {
     expected["messages"][1]["content"] = json!([{ "text": "hi" }]);
     assert_eq!(second_try(path, &request).await, (None, expected));
 }
+
+#[tokio::test]
+async fn a_stored_conversation_gets_its_skill_again_when_a_stream_is_retried() {
+    let stream = async |body: String| ([("content-type", "text/event-stream")], body);
+    let service = HttpSkillsLayer::new(injector()).layer(Router::new().fallback(stream));
+    for (text, has_fact) in [("one", true), ("one", true), ("two", false)] {
+        let body = json!({ "conversation": "conv_1", "input": format!("$warehouse-door {text}") });
+        let request = Request::post("/v1/responses").body(Body::from(body.to_string()));
+        let response = service.clone().oneshot(request.unwrap()).await.unwrap();
+        let sent = to_bytes(Body::new(response.into_body()), usize::MAX)
+            .await
+            .unwrap();
+        assert_eq!(
+            str::from_utf8(&sent).unwrap().contains(FACT),
+            has_fact,
+            "{text}"
+        );
+    }
+}

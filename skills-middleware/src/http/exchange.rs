@@ -1,6 +1,7 @@
 //! Injects into a request, sends it, and retries if its reasoning is refused.
 
 use bytes::Bytes;
+use http::header::CONTENT_TYPE;
 use http::{Request, Response, StatusCode};
 use http_body::Body;
 use http_body_util::{BodyExt, Limited};
@@ -71,7 +72,12 @@ pub(super) async fn exchange<U: Upstream>(
         _ => response.map(Answer::Unread),
     };
     if let Some(receipt) = receipt.filter(|_| response.status().is_success()) {
-        receipt.confirm(pipeline.store, true).await;
+        let content_type = response.headers().get(CONTENT_TYPE);
+        if content_type.is_some_and(|it| it.as_bytes().starts_with(b"text/event-stream")) {
+            receipt.confirm_unless_retried(pipeline.store).await;
+        } else {
+            receipt.confirm(pipeline.store, true).await;
+        }
     }
     if let Some(injection) = injection {
         response.extensions_mut().insert(injection);

@@ -310,6 +310,14 @@ impl Receipt {
         self.record.drops_reasoning
     }
 
+    /// Like [`Self::confirm`], for an answer that has begun and may still fail. If the next request
+    /// has the same words, it counts as a retry.
+    pub(crate) async fn confirm_unless_retried(&self, store: &Store) {
+        if self.is_stored {
+            self.write(store).await;
+        }
+    }
+
     /// Notes that every later request must ask the provider to drop reasoning that no longer fits.
     pub(crate) async fn drop_reasoning(&mut self, store: &Store) {
         self.record.drops_reasoning = true;
