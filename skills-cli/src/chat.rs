@@ -1,5 +1,7 @@
 //! Calls to a chat model on an OpenAI-compatible server that the user has named.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, SystemTime};
 use std::{env, fmt};
 
@@ -23,6 +25,7 @@ pub(crate) struct ChatServer {
     client: Client,
     url: Uri,
     authorization: Option<HeaderValue>,
+    takes_schema: Arc<AtomicBool>,
 }
 
 /// An answer other than a success.
@@ -44,6 +47,7 @@ impl ChatServer {
         Ok(Self {
             client: client::new(&client::connector(&upstream)?),
             url,
+            takes_schema: Arc::new(true.into()),
             authorization: (authorization.transpose())
                 .with_context(|| format!("{KEY_VARIABLE} has a character that no key has"))?,
         })
@@ -51,17 +55,24 @@ impl ChatServer {
 
     /// Sends a Chat Completions request. The error is an [`ApiError`] if the server gave one.
     ///
-    /// Not every server takes a schema, so a request that is invalid goes again without its own.
+    /// Not every server takes a schema. After a 400 or 422 the request is sent again without
+    /// `response_format`, and if that works, so are all later ones.
     pub(crate) async fn post(self, mut body: Value) -> Result<Value> {
-        let answer = self.send(&body).await;
-        let error = answer.as_ref().err().and_then(|it| it.downcast_ref());
-        let schema = body
-            .as_object_mut()
-            .and_then(|it| it.remove("response_format"));
-        if schema.is_some() && error.is_some_and(ApiError::is_invalid_request) {
-            return self.send(&body).await;
+        if self.takes_schema.load(Relaxed) {
+            match self.send(&body).await {
+                Err(error)
+                    if error
+                        .downcast_ref()
+                        .is_some_and(ApiError::is_invalid_request) => {}
+                answer => return answer,
+            }
         }
-        answer
+        if let Some(fields) = body.as_object_mut() {
+            fields.remove("response_format");
+        }
+        let answer = self.send(&body).await?;
+        self.takes_schema.store(false, Relaxed);
+        Ok(answer)
     }
 
     async fn send(&self, body: &Value) -> Result<Value> {

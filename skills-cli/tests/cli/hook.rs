@@ -113,6 +113,8 @@ fn a_command_is_left_to_the_host_and_a_path_is_not_a_command() {
     let user = user("PLAN");
     assert_eq!(say(&user, &format!("/sql {SQL}")), "");
     assert!(say(&user, &format!("/srv/report.sql: {SQL}")).contains("PLAN"));
+    user.write_skill("skills/dev", "Start the app.", "START");
+    assert_eq!(say(&user, "/dev start the app"), "");
     #[cfg(unix)]
     assert!(say(&user, "/tmp is full, so use $sql").contains("Skill: sql"));
 }

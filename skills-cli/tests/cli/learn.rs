@@ -197,7 +197,7 @@ fn it_retries_what_the_server_says_is_temporary_and_resumes_after_what_is_not() 
     let server = Server::new(move |ask, request, number| match number {
         1 => (StatusCode::TOO_MANY_REQUESTS, [("retry-after-ms", "20")]).into_response(),
         _ if request.get("response_format").is_some() => StatusCode::BAD_REQUEST.into_response(),
-        5 => (StatusCode::TOO_MANY_REQUESTS, Json(quota.clone())).into_response(),
+        4 => (StatusCode::TOO_MANY_REQUESTS, Json(quota.clone())).into_response(),
         _ => teacher(ask, request, number),
     });
     let user = user();

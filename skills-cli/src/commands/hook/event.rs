@@ -40,8 +40,6 @@ impl Event {
 
     pub(super) fn action(&self) -> Action {
         match self.hook_event_name.as_str() {
-            // Claude Code has already expanded a command that reaches its hook.
-            "UserPromptSubmit" if is_command(&self.prompt) => Action::Nothing,
             "UserPromptSubmit" | GEMINI_PROMPT => Action::Route(Prompt {
                 text: self.prompt.clone(),
                 session: self.session_id.clone(),
@@ -53,6 +51,15 @@ impl Event {
         }
     }
 
+    /// Whether the prompt starts with `/name`, and not with a path such as `/tmp`. Claude Code has
+    /// already expanded a command that reaches its hook.
+    pub(super) fn is_command(&self, is_skill: impl Fn(&str) -> bool) -> bool {
+        let word = self.prompt.split_whitespace().next().unwrap_or_default();
+        let is_path = |name: &str| name.contains(['/', '.']) || Path::new(word).exists();
+        self.hook_event_name != GEMINI_PROMPT
+            && (word.strip_prefix('/')).is_some_and(|name| is_skill(name) || !is_path(name))
+    }
+
     /// The most text that the host passes on whole.
     pub(super) fn max_bytes(&self) -> usize {
         if self.hook_event_name == GEMINI_PROMPT {
@@ -61,13 +68,6 @@ impl Event {
             MAX_BYTES
         }
     }
-}
-
-/// Whether a prompt starts with `/name`, and not with a path such as `/tmp`.
-fn is_command(prompt: &str) -> bool {
-    let word = prompt.split_whitespace().next().unwrap_or_default();
-    (word.strip_prefix('/')).is_some_and(|name| !name.contains(['/', '.']))
-        && !Path::new(word).exists()
 }
 
 /// JavaScript leaves half a surrogate pair where it cuts an emoji, which only bytes can hold.

@@ -17,7 +17,7 @@ use std::{env, panic, thread};
 use anyhow::{Context, Result, anyhow};
 use etcetera::BaseStrategy;
 use serde_json::{Value, json};
-use skills_middleware::Skills;
+use skills_middleware::{Skills, Snapshot};
 
 use self::event::{Action, Event};
 use self::session::Session;
@@ -110,6 +110,10 @@ fn answer(args: &Args, library: &LibraryArgs) -> Result<Option<Value>> {
         Action::Route(mut prompt) => {
             let library = load(library)?;
             let skipped = library.skills.diagnostics().iter().any(|it| it.is_error());
+            let skills = library.skills.snapshot();
+            if event.is_command(|name| skills.get(name).is_some()) {
+                return Ok(None);
+            }
             let Some(injector) = args.injection.injector(library)? else {
                 return Ok(None);
             };
@@ -120,17 +124,11 @@ fn answer(args: &Args, library: &LibraryArgs) -> Result<Option<Value>> {
                 answer["hookSpecificOutput"] =
                     json!({ "hookEventName": event.hook_event_name, "additionalContext": text });
             }
-            // An agent can be pointed to a long skill only if it has a file on disk.
-            if let Some(skill) = injection
-                .left_out()
-                .iter()
-                .find(|it| it.size > event.max_bytes())
-            {
+            let mut left_out = injection.left_out().iter().map(|it| &it.name);
+            if let Some(name) = left_out.find(|name| is_in_archive(&skills, name)) {
                 answer["systemMessage"] = format!(
-                    "skills hook left out `{}`: it is too long for a hook, so unpack its archive",
-                    skill.name
-                )
-                .into();
+                    "skills hook had no room for `{name}`; unpack its archive, so that the agent can read it"
+                ).into();
             }
             if skipped {
                 answer["systemMessage"] = SKIPPED.into();
@@ -138,6 +136,13 @@ fn answer(args: &Args, library: &LibraryArgs) -> Result<Option<Value>> {
             Ok(Some(answer).filter(|answer| !answer.is_null()))
         }
     }
+}
+
+fn is_in_archive(skills: &Snapshot, name: &str) -> bool {
+    let file = skills
+        .get(name)
+        .and_then(|it| Some(skills.root(it)?.join(it.path())));
+    file.is_some_and(|file| !file.is_file())
 }
 
 /// One invalid skill must not cost the user all the others.

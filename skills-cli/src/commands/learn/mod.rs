@@ -65,7 +65,7 @@ pub(crate) fn run(args: Args, library: &LibraryArgs) -> Result<ExitCode> {
     let mut languages = written.languages();
     languages.extend(args.languages.iter().cloned());
     let mut requests = SampleRequest::all(&before, &languages);
-    // A language that is not asked for is only brought up to date.
+    // In a language that is not in `--languages`, only the skills that have samples get new ones.
     let is_asked_for = |it: &SampleRequest| {
         it.language
             .as_ref()

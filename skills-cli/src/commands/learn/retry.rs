@@ -25,15 +25,15 @@ pub(super) async fn post(server: ChatServer, request: Value) -> Result<Result<Va
             Ok(Err(error)) => error,
             Err(_) => anyhow!("no answer within {} minutes", ANSWER_LIMIT.as_secs() / 60),
         };
-        let refusal = error.downcast_ref::<ApiError>();
-        if refusal.is_some_and(ApiError::is_invalid_request) {
+        let api_error = error.downcast_ref::<ApiError>();
+        if api_error.is_some_and(ApiError::is_invalid_request) {
             return Ok(Err(error.to_string()));
         }
-        let pause = refusal.and_then(|it| it.retry_after);
+        let pause = api_error.and_then(|it| it.retry_after);
         let pause = pause.unwrap_or(FIRST_PAUSE * 2u32.pow(attempt - 1));
         if attempt == ATTEMPTS
             || pause > LONGEST_PAUSE
-            || refusal.is_some_and(|it| !it.is_temporary)
+            || api_error.is_some_and(|it| !it.is_temporary)
         {
             return Err(error.context("stopped; the samples so far are saved"));
         }
