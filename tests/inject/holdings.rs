@@ -218,12 +218,20 @@ fn a_call_that_failed_loads_no_skill() {
     let result = |result| json!({ "role": "user", "content": [result] });
     for (result, is_added) in [
         (
-            result(json!({ "type": "tool_result", "content": "Launching error-handling" })),
+            result(json!({ "type": "tool_result", "content": "Launching" })),
             false,
         ),
         (
             result(json!({ "type": "tool_result", "content": "Unknown", "is_error": true })),
             true,
+        ),
+        (
+            json!({ "role": "tool", "content": "tool-error: not found" }),
+            true,
+        ),
+        (
+            json!({ "role": "tool", "content": "{\"content\":\"# Error handling" }),
+            false,
         ),
         (
             json!({ "role": "tool", "content": "{\"error\": {}}" }),
@@ -300,4 +308,14 @@ fn an_id_beside_a_whole_history_is_only_an_id() {
         injector.inject(&mut next);
         assert_eq!(next["messages"][0], first["messages"][0]);
     }
+}
+
+#[test]
+fn a_skill_that_is_named_for_errors_counts_as_loaded() {
+    let skills = support::library(&[("error-handling", SQL, "BODY")]);
+    let call =
+        json!({ "type": "tool_use", "name": "Skill", "input": { "skill": "error-handling" } });
+    let result = json!({ "role": "tool", "content": "Launching skill: error-handling" });
+    let request = json!({ "messages": [user(CAT), assistant(json!([call])), result, user(SQL)] });
+    assert!(gained(&skills.into(), request).is_empty());
 }

@@ -70,7 +70,10 @@ impl Replies {
         (self.may_be_prefill, self.has_results) = (false, true);
         if let Some(reply) = &mut self.reply
             && reply.effects.loaded_skills.len() > self.confirmed_skills
-            && has_error(message)
+            && has_error(
+                message,
+                &reply.effects.loaded_skills[self.confirmed_skills..],
+            )
         {
             reply.effects.loaded_skills.truncate(self.confirmed_skills);
         }
@@ -134,21 +137,26 @@ impl<'a> Message<'a> {
     }
 }
 
-/// Whether a tool's result is marked as an error, or starts like one.
-fn has_error<J: Json>(item: &J) -> bool {
+/// Whether a tool's result is marked as an error, or starts like one. The calls were for `skills`.
+fn has_error<J: Json>(item: &J, skills: &[String]) -> bool {
     const START_BYTES: usize = 24;
     if let Some(text) = item.raw() {
-        let start = &text[..text.len().min(START_BYTES)];
-        let says_error = |word: &[u8]| word.windows(5).any(|it| it.eq_ignore_ascii_case(b"error"));
-        // A success may give a name such as `error-handling`, or open with "# Error handling".
-        let mut words = start.split(|&byte| !byte.is_ascii_alphabetic() && byte != b'-');
-        return !start.starts_with(b"#")
-            && words.any(|word| says_error(word) && !word.contains(&b'-'));
+        // Instructions may open with a heading such as "# Error handling".
+        let mut before_heading = text[..text.len().min(START_BYTES)].split(|&byte| byte == b'#');
+        let start = before_heading.next().unwrap_or_default();
+        // A success may repeat a name such as `error-handling`.
+        let is_name = |word: &[u8]| {
+            word.contains(&b'-') && skills.iter().any(|it| it.as_bytes().starts_with(word))
+        };
+        let mut words = start.split(|&byte| !byte.is_ascii_alphanumeric() && byte != b'-');
+        return words.any(|word| {
+            !is_name(word) && word.windows(5).any(|it| it.eq_ignore_ascii_case(b"error"))
+        });
     }
     let mut inner = item.fields().filter(|(key, _)| RESULT_FIELDS.contains(key));
     item.is_true("is_error")
         || item.field("error").is_some()
-        || inner.any(|(_, value)| value.items().iter().any(has_error))
+        || inner.any(|(_, value)| value.items().iter().any(|it| has_error(it, skills)))
 }
 
 /// The skill whose instructions a call with these arguments reads. Its other files do not count.
