@@ -1,6 +1,7 @@
 //! The rules that hold between skills, and between roots.
 
 use std::collections::{BTreeMap, HashMap};
+use std::path::Path;
 use std::sync::Arc;
 
 use skills_core::Definition;
@@ -85,8 +86,8 @@ pub(crate) fn one_per_name(
     }
     let mut refused = Vec::new();
     let mut in_order = Vec::from_iter(valid.values());
-    // A copy such as `pdf (1)` or `pdf-v1` is not named for its skill, or has the longer path.
-    in_order.sort_by_cached_key(|skill| (!is_named_for_skill(skill), skill.path.len()));
+    // A copy such as `pdf-v1` is not named for its skill. As a path, `skills 2` follows `skills`.
+    in_order.sort_by_cached_key(|&skill| (!is_named_for_skill(skill), Path::new(&skill.path)));
     for skill in in_order {
         let owner = *owners.entry(key(skill)).or_insert(skill);
         if owner.path != skill.path {

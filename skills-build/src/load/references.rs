@@ -34,11 +34,18 @@ pub(crate) fn in_skill(skill: &Definition) -> Vec<Reference> {
             return;
         }
         for (start, line) in lines(text).filter(|(_, line)| line.contains("../")) {
-            for (word, span) in path_like_words(line) {
+            let mut words = path_like_words(line).peekable();
+            while let Some((word, span)) = words.next() {
                 // Anything before it is a placeholder for the skill's folder.
-                if let Some(at) = word.find("../") {
-                    let span = (from == skill.path).then_some(start + span.start..start + span.end);
-                    references.push(Reference::new(from, &word[at..], span));
+                let Some(at) = word.find("../") else { continue };
+                let mut add = |written: &str, end: usize| {
+                    let span = (from == skill.path).then_some(start + span.start..start + end);
+                    references.push(Reference::new(from, written, span));
+                };
+                add(&word[at..], span.end);
+                // A name with spaces, as in `../Brand Guide.md`, goes on to the word with its extension.
+                if let Some((_, next)) = words.peek().filter(|_| !file_name(&word).contains('.')) {
+                    add(&[&word[at..], &line[span.end..next.end]].concat(), next.end);
                 }
             }
         }

@@ -101,7 +101,7 @@ impl<'a, 'r> Segments<'a, 'r> {
         // Within a sentence, `<b>` or `Vec<T>` is the person's. Frameworks' names have several words.
         let is_apart =
             starts_line || (opening.name.contains(['_', '-']) && !self.text[..at].ends_with('`'));
-        // We put only the person's words in a payload, so a copy of its tags hides none.
+        // Text inside `<task_payload>` is always the person's.
         if opening.is_closing || !is_apart || opening.name == tags::PAYLOAD {
             return None;
         }

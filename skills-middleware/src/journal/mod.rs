@@ -1,4 +1,4 @@
-//! Stores for what each turn of a conversation gained.
+//! Stores that record the text added to each user message.
 //!
 //! Clients send their whole history each time, without the text that was added to it. The injector
 //! records that text in a journal and adds it again, whatever has happened to the library since.

@@ -18,7 +18,7 @@ pub type Value = Arc<[u8]>;
 /// The name of an entry. It is made of digests, and displays as 64 hexadecimal digits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Key {
-    /// Stands for the filters of a request.
+    /// A digest of the request's tenant and filters.
     pub(crate) scope: u128,
     pub(crate) digest: u128,
 }

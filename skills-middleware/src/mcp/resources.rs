@@ -11,7 +11,7 @@ use skills_core::Skill;
 use super::uri;
 use crate::Snapshot;
 use crate::tools::ResultFile;
-use crate::tools::lookup::nested_files;
+use crate::tools::lookup::{self, nested_files};
 use crate::tools::page::as_text;
 
 /// The largest file of a command that is served. Its text in one message is a third larger.
@@ -51,9 +51,7 @@ pub(super) fn bytes<'a>(skills: &'a Snapshot, uri: &str) -> Option<Cow<'a, [u8]>
     if path == SKILL_MD {
         return Some(Standard::of(skill).text.into_bytes().into());
     }
-    let nested =
-        || nested_files(skills, skill).find_map(|(it, bytes)| (it == path).then_some(bytes));
-    skill.file(&path).or_else(nested).map(Cow::Borrowed)
+    lookup::file(skills, skill, &path).map(Cow::Borrowed)
 }
 
 pub(super) fn read(skills: &Snapshot, uri: &str) -> Option<ResourceContents> {

@@ -1,7 +1,10 @@
 //! Turns the names and paths that a model gives into skills and files.
 
+use std::path::Path;
+
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC};
 use skills_core::{Format, Skill};
+use skills_syntax::text::file_name;
 
 use super::arguments::check_length;
 use super::error::{ErrorKind, ToolError};
@@ -19,7 +22,7 @@ pub(crate) const ESCAPED_IN_URI: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'~')
     .remove(b'/');
 
-const MAX_SUGGESTIONS: usize = 5;
+pub(super) const MAX_SUGGESTIONS: usize = 5;
 
 /// The skills that the model may be told about.
 pub(crate) fn listed(skills: &Snapshot) -> impl Iterator<Item = Skill<'_>> {
@@ -67,12 +70,24 @@ pub(super) fn relative_path<'a>(argument: &str, path: &'a str) -> Result<Vec<&'a
 
 /// The name of the skill's own file in its folder.
 pub(super) fn own_file(skill: Skill<'_>) -> &str {
-    skill.path().rsplit('/').next().unwrap_or_default()
+    file_name(skill.path())
 }
 
 /// The skill's own file, then its supporting files.
 pub(super) fn files(skill: Skill<'_>) -> impl Iterator<Item = (&str, &[u8])> {
     std::iter::once((own_file(skill), skill.source().as_bytes())).chain(skill.files())
+}
+
+/// The files outside a skill that it names, by their paths from its folder, such as `../_shared/a.md`.
+pub(super) fn shared_files(skill: Skill<'_>) -> impl Iterator<Item = (String, &[u8])> {
+    let own = Path::new(skill.path());
+    skill.shared_files().filter_map(move |(path, bytes)| {
+        let mut folders = own.ancestors().skip(1).enumerate();
+        folders.find_map(|(levels, folder)| {
+            let below = Path::new(path).strip_prefix(folder).ok()?.to_str()?;
+            Some(("../".repeat(levels) + below, bytes))
+        })
+    })
 }
 
 /// The files of the listed skills that lie inside `outer`, by their paths from its folder.
@@ -92,6 +107,13 @@ pub(crate) fn nested_files<'a>(
         let below = &folder_of(inner)[folder.len()..];
         files(inner).map(move |(path, bytes)| (format!("{below}{path}"), bytes))
     })
+}
+
+/// A supporting file of `skill`, or a file of a listed skill inside it.
+pub(crate) fn file<'a>(skills: &'a Snapshot, skill: Skill<'a>, path: &str) -> Option<&'a [u8]> {
+    let nested =
+        || nested_files(skills, skill).find_map(|(it, bytes)| (it == path).then_some(bytes));
+    skill.file(path).or_else(nested)
 }
 
 /// The instructions as a model gets them, with their placeholders filled in.

@@ -3,11 +3,13 @@
 
 use std::borrow::Cow;
 
+use percent_encoding::percent_decode_str;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use skills_build::write::examples_in;
 use skills_core::{Format, Skill};
+use skills_syntax::text::file_name;
 
 use super::error::{ErrorKind, ToolError};
 use super::lookup;
@@ -119,19 +121,33 @@ fn overview(skill: Skill<'_>, instructions: &str, offset: usize) -> Result<Value
 }
 
 fn file<'a>(skills: &'a Snapshot, skill: Skill<'a>, path: &str) -> Result<&'a [u8], ToolError> {
-    // Instructions name shared files and other skills' files with `..`.
+    // Instructions name shared files and other skills' files with `..`, and links escape spaces.
+    let decoded = percent_decode_str(path).decode_utf8_lossy();
     if path.contains("../")
         && !path.starts_with('/')
-        && let Some(bytes) = skills.file(skill, path)
+        && let Some(bytes) = skills
+            .file(skill, path)
+            .or_else(|| skills.file(skill, &decoded))
     {
         return Ok(bytes);
     }
-    let path = lookup::relative_path("path", path)?.join("/");
+    let parts = lookup::relative_path("path", path).map_err(|error| {
+        let own = lookup::files(skill).map(|(path, _)| path.to_owned());
+        let all = own.chain(lookup::shared_files(skill).map(|(path, _)| path));
+        let alike = all
+            .filter(|it| file_name(it) == file_name(&decoded) && skills.file(skill, it).is_some());
+        error.suggesting(
+            Vec::from_iter(alike.take(lookup::MAX_SUGGESTIONS))
+                .iter()
+                .map(String::as_str),
+        )
+    })?;
+    let path = parts.join("/");
     // Models ask for `SKILL.md` whatever the skill's own file is called.
     if path == lookup::own_file(skill) || path.eq_ignore_ascii_case("SKILL.md") {
         return Ok(skill.source().as_bytes());
     }
-    skill.file(&path).ok_or_else(|| {
+    lookup::file(skills, skill, &path).ok_or_else(|| {
         let name = skill.name();
         let message = format!("`{name}` has no readable file {path:?}; see `list_skill_files`");
         let paths: Vec<_> = lookup::files(skill).map(|(path, _)| path).collect();

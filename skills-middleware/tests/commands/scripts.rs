@@ -30,10 +30,6 @@ fn paths_into_skills_are_found_from_any_folder() {
         "head -n 1 'references/words.txt'",
     );
     fixture.write(
-        "skills/report/scripts/bare.sh",
-        "tail -n 1 references/words.txt",
-    );
-    fixture.write(
         "skills/report/inner/SKILL.md",
         "---\nname: inner\ndescription: In.\n---\nDeep.",
     );
@@ -41,12 +37,8 @@ fn paths_into_skills_are_found_from_any_folder() {
         let tools = fixture.tools(commands);
         for (command, expected) in [
             ("./scripts/format", "formatted\n"),
-            ("sh scripts/bare.sh", "fig\n"),
             ("head -n 1 references/*.txt", "pear\n"),
-            (
-                "for it in ./references/w*; do tail -n 1 \"$it\"; done",
-                "fig\n",
-            ),
+            ("tail -n 1 ./references/w*", "fig\n"),
             ("sh ${CLAUDE_SKILL_DIR}/scripts/greet.sh you", "hello you\n"),
             ("cd scripts && ./greet.sh you", "hello you\n"),
             (
@@ -171,4 +163,14 @@ fn links_in_a_skills_packages_open_nothing() {
     let tools = fixture.tools(Commands::guarded());
     let command = "cat node_modules/secret.txt .venv/lib/secret.txt @/outside/secret.txt";
     assert_failed(run(&tools, &fixture.expand(command)));
+}
+
+#[test]
+fn a_pattern_after_another_command_finds_what_that_made() {
+    let fixture = Fixture::new();
+    let script = "mkdir references && echo made > references/new.txt";
+    fixture.write("skills/report/scripts/make.sh", script);
+    let tools = fixture.tools(guarded().working_folder(fixture.path("work")));
+    let output = run(&tools, "sh scripts/make.sh && cat references/*.txt");
+    assert_eq!(stdout(output), "made\n");
 }

@@ -223,3 +223,43 @@ fn placeholders_are_filled_in_unless_the_section_is_asked_for() {
         text
     );
 }
+
+#[test]
+fn a_path_as_the_instructions_write_it_is_read_or_gets_the_one_that_works() {
+    let library = Library::new();
+    let text = "See `../_shared/Brand Guide.md` and [this](../_shared/my%20tone.md).";
+    library.write(
+        "tea/SKILL.md",
+        format!("---\nname: tea\ndescription: Tea.\n---\n{text}"),
+    );
+    library.write(
+        "tea/inner/SKILL.md",
+        "---\nname: inner\ndescription: In.\n---\nIn.",
+    );
+    for file in [
+        "_shared/Brand Guide.md",
+        "_shared/my tone.md",
+        "tea/a/b.md",
+        "tea/inner/c.md",
+    ] {
+        library.write(file, "TEXT");
+    }
+    let (tools, read) = (
+        library.tools(),
+        |path| json!({"skill": "tea", "path": path}),
+    );
+    for path in [
+        "../_shared/Brand Guide.md",
+        "../_shared/my%20tone.md",
+        "inner/c.md",
+    ] {
+        assert_eq!(ok(&tools, "read_skill_file", read(path))["content"], "TEXT");
+    }
+    for (path, works) in [
+        ("/srv/tea/a/b.md", "a/b.md"),
+        ("../../_shared/my tone.md", "../_shared/my tone.md"),
+    ] {
+        let error = library.refuses(&tools, "read_skill_file", read(path), "invalid_path");
+        assert_eq!(error["suggestions"], json!([works]));
+    }
+}

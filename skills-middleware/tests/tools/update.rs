@@ -230,3 +230,25 @@ fn the_owner_and_group_are_kept() {
     let metadata = fs::metadata(file).unwrap();
     assert_eq!((metadata.uid(), metadata.gid()), (1234, 4321));
 }
+
+#[test]
+fn empty_triggers_beside_other_empty_arguments_change_nothing() {
+    let library = Library::new();
+    library.write(
+        "tea/SKILL.md",
+        "---\nname: tea\ndescription: Old.\ntriggers: [green tea]\n---\nBrew.",
+    );
+    let tools = library.tools();
+    ok(
+        &tools,
+        "update_skill",
+        json!({"name": "tea", "description": "New.", "title": "", "triggers": []}),
+    );
+    assert!(library.read("tea/SKILL.md").contains("green tea"));
+    ok(
+        &tools,
+        "update_skill",
+        json!({"name": "tea", "triggers": []}),
+    );
+    assert!(!library.read("tea/SKILL.md").contains("green tea"));
+}

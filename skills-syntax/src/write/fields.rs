@@ -28,7 +28,7 @@ pub struct Fields {
 }
 
 impl Fields {
-    pub(super) fn or_required_by_sections(mut self, name: &str) -> Self {
+    pub(super) fn with_sections_defaults(mut self, name: &str) -> Self {
         let words = name.replace('-', " ");
         let mut title = words.clone();
         if let Some(first) = title.get_mut(..1) {
@@ -44,6 +44,14 @@ impl Fields {
     pub(super) fn normalized(self, tags: &[String]) -> Result<Self, Rejection> {
         let line = |text: String| text.trim().to_owned();
         let block = |text: String| trim_block(&text).to_owned();
+        // Some models give every argument, and an empty one where they mean no change.
+        let fills_every_field = [&self.title, &self.version, &self.add_examples]
+            .into_iter()
+            .flatten()
+            .any(String::is_empty);
+        let triggers = self
+            .triggers
+            .filter(|all| !(all.is_empty() && fills_every_field));
         let mut add_tags = Vec::new();
         for tag in self.add_tags.into_iter().map(line) {
             if !tag.is_empty() && !tags.contains(&tag) && !add_tags.contains(&tag) {
@@ -55,7 +63,7 @@ impl Fields {
             description: required("description", self.description.map(line))?,
             instructions: required("instructions", self.instructions.map(block))?,
             version: self.version.map(line).filter(|text| !text.is_empty()),
-            triggers: self.triggers.map(|all| all.into_iter().map(line).collect()),
+            triggers: triggers.map(|all| all.into_iter().map(line).collect()),
             add_tags,
             add_examples: self.add_examples.map(block).filter(|text| !text.is_empty()),
         })

@@ -35,7 +35,7 @@ pub fn create(
         Format::Sections => (
             format!("{name}.skill.md"),
             "",
-            fields.or_required_by_sections(name),
+            fields.with_sections_defaults(name),
         ),
     };
     let path = format!("{category}/{file}");

@@ -1,7 +1,7 @@
 //! What a name alone says about a file or folder. All names here are in lower case.
 
 /// Version control, packages, caches and trash: never searched, never embedded.
-pub(super) fn is_foreign_folder(name: &str) -> bool {
+pub(super) fn is_tool_folder(name: &str) -> bool {
     name.starts_with(".trash")
         || matches!(
             name,

@@ -54,7 +54,7 @@ impl Exclusions {
     pub(crate) fn outside_skills(&mut self, path: &str, entry: &Entry) -> Option<Omission> {
         if self.excludes(path, entry) {
             Some(Omission::Excluded)
-        } else if names::is_foreign_folder(&entry.lower_name) || is_likely_foreign(entry) {
+        } else if names::is_tool_folder(&entry.lower_name) || is_likely_foreign(entry) {
             Some(Omission::Litter)
         } else {
             let is_backup = names::is_backup(&entry.lower_name) && entry.leads_to_folder();
@@ -212,7 +212,7 @@ fn always_excluded(entry: &Entry) -> Option<Omission> {
     if secrets::is_secret_name(&entry.lower_name) && !holds_skill_file(&entry.real) {
         Some(Omission::Secret)
     } else {
-        names::is_foreign_folder(&entry.lower_name).then_some(Omission::Litter)
+        names::is_tool_folder(&entry.lower_name).then_some(Omission::Litter)
     }
 }
 

@@ -140,7 +140,7 @@ impl Copies {
             }
         }
         let mut places = BTreeSet::new();
-        for (path, bytes) in shared_files(skill) {
+        for (path, bytes) in lookup::shared_files(skill) {
             let name = path.trim_start_matches("../");
             let (copy, levels) = (
                 relative_path(skill),
@@ -234,18 +234,6 @@ pub(super) fn from_listed(skill: Skill<'_>) -> String {
         name if skill.hidden_from_model() => format!("../{UNLISTED}/{name}"),
         name => name,
     }
-}
-
-/// The files outside a skill that it names, by their paths from its folder, such as `../_shared/a.md`.
-pub(super) fn shared_files(skill: Skill<'_>) -> impl Iterator<Item = (String, &[u8])> {
-    let own = Path::new(skill.path());
-    skill.shared_files().filter_map(move |(path, bytes)| {
-        let mut folders = own.ancestors().skip(1).enumerate();
-        folders.find_map(|(levels, folder)| {
-            let below = Path::new(path).strip_prefix(folder).ok()?.to_str()?;
-            Some(("../".repeat(levels) + below, bytes))
-        })
-    })
 }
 
 /// The skill whose copy has this folder name.

@@ -110,7 +110,7 @@ impl<'a> Locations<'a> {
         }
         let is_shared = |skill: &Skill<'_>| {
             path.file_name().is_some()
-                && copies::shared_files(*skill).any(|(file, _)| Path::new(&file).starts_with(path))
+                && lookup::shared_files(*skill).any(|(file, _)| Path::new(&file).starts_with(path))
         };
         if let Some(skill) = self.chosen.filter(is_shared) {
             return Some(located(skill, path, false));

@@ -7,7 +7,7 @@ use skills_sandbox::{Script, Word};
 pub(super) enum Usage {
     /// A program, a script or a file that is only read.
     Read,
-    /// Likewise, and a bare name may be a folder.
+    /// A file or folder that is only read, even if it is a bare name, as in `ls scripts`.
     Browsed,
     /// An output.
     Written,

@@ -17,7 +17,7 @@ pub(super) type Edit = (Range<usize>, String);
 
 #[derive(Default)]
 pub(super) struct Paths<'a> {
-    /// These lead paths to the skills' copies.
+    /// Edits that replace a path with that of the skill's copy.
     pub(super) edits: Vec<Edit>,
     /// The skills that the command uses.
     pub(super) skills: Vec<Skill<'a>>,
@@ -43,8 +43,11 @@ impl<'a> Paths<'a> {
         };
         for &(word, usage) in &words {
             let (path, span) = path_in(word, text);
+            // After any other command, a pattern may be meant for the files that it made.
+            let is_first_read = matches!(usage, Usage::Read | Usage::Browsed)
+                && !text[..span.start].contains([';', '&', '|', '\n']);
             let (path, span, usage) = match folder_of_pattern(path, &text[span.clone()]) {
-                Some(folder) if matches!(usage, Usage::Read | Usage::Browsed | Usage::Unknown) => (
+                Some(folder) if is_first_read => (
                     folder,
                     span.start..span.start + folder.len(),
                     Usage::Browsed,
@@ -58,13 +61,12 @@ impl<'a> Paths<'a> {
                 continue;
             }
             // A word with a substitution may contain other words, and edits must not overlap.
-            if leads_to_copy(path, &location, usage) && !text[span.clone()].contains(['$', '`']) {
+            if should_redirect(path, &location, usage) && !text[span.clone()].contains(['$', '`']) {
                 let copy = shell.quote_path("SKILLS_DIR", &location.copy());
                 paths.edits.extend(copy.map(|copy| (span, copy)));
                 paths.skills.push(location.skill);
                 if is_code(&location.inside) {
                     paths.scripts.extend(location.file());
-                    paths.unknown.extend(paths_in_shell_script(&location));
                     paths.script_owner.get_or_insert(location.skill);
                 }
             } else if usage == Usage::Unknown {
@@ -108,22 +110,8 @@ fn folder_of_pattern<'w>(path: &'w str, written: &str) -> Option<&'w str> {
     (path == written).then_some(folder)
 }
 
-/// The words with a `/` in a shell script, where paths need no quotes.
-fn paths_in_shell_script(location: &Location<'_>) -> Vec<PathBuf> {
-    let is_shell = location.inside.extension().is_some_and(|it| it == "sh");
-    let script = String::from_utf8_lossy(location.file().filter(|_| is_shell).unwrap_or_default());
-    let lines = script
-        .lines()
-        .filter(|line| !line.trim_start().starts_with('#'));
-    let words = lines.flat_map(|line| line.split([' ', '\t', '<', '=', ';', '(', ')']));
-    let paths = words.map(|word| word.trim_start_matches("./"));
-    paths
-        .filter(|it| it.contains('/'))
-        .map(PathBuf::from)
-        .collect()
-}
-
-/// What a command has written is its own from then on, as in `mkdir examples && cd examples`.
+/// Whether an earlier part of the command writes `path`, so that it no longer means the skill's
+/// file, as in `mkdir examples && cd examples`.
 fn is_written_before(words: &[(&Word, Usage)], path: &Path, position: usize) -> bool {
     words.iter().any(|(word, usage)| {
         let output = Path::new(word.text.trim_start_matches("./"));
@@ -131,7 +119,7 @@ fn is_written_before(words: &[(&Word, Usage)], path: &Path, position: usize) -> 
     })
 }
 
-fn leads_to_copy(path: &str, location: &Location<'_>, usage: Usage) -> bool {
+fn should_redirect(path: &str, location: &Location<'_>, usage: Usage) -> bool {
     match usage {
         Usage::Written | Usage::Text => Path::new(path).is_absolute(),
         Usage::Browsed => true,

@@ -61,7 +61,7 @@ impl RunCommand {
             } = call.script(text)?;
             let output = call.sandbox.run(command, &deadline)?;
             drop(held);
-            // What filled the disk once must not be copied to fill it again.
+            // If the command reached the disk limit, its files are not copied to the results folder.
             let is_full = matches!(output.stopped_by, Some(Error::Limit(Limit::Disk(_))));
             let results_folder = commands.results_folder.as_deref().filter(|_| !is_full);
             (

@@ -28,6 +28,9 @@ pub(super) struct LockedRoot {
 
 impl LockedRoot {
     pub(super) fn acquire(root: &Path, deadline: &Deadline) -> Result<Self, ToolError> {
+        if root.is_file() {
+            return Err(in_archive());
+        }
         let lock = lock_file(root)?;
         loop {
             match lock.try_lock() {
@@ -55,8 +58,11 @@ impl LockedRoot {
         Ok(())
     }
 
-    pub(super) fn read(&self, path: &str) -> io::Result<Vec<u8>> {
-        self.dir.read(path)
+    pub(super) fn read(&self, path: &str) -> Result<Vec<u8>, ToolError> {
+        self.dir.read(path).map_err(|error| match error.kind() {
+            io::ErrorKind::NotADirectory => in_archive(),
+            _ => error.into(),
+        })
     }
 
     pub(super) fn exists(&self, path: &str) -> bool {
@@ -118,6 +124,11 @@ impl LockedRoot {
         self.dir.remove_file(path)?;
         folders.iter().try_for_each(|f| self.dir.remove_dir(f))
     }
+}
+
+fn in_archive() -> ToolError {
+    let message = "skills in an archive cannot be changed or added to; ask the user to unpack it";
+    ToolError::new(ErrorKind::InvalidPath, message)
 }
 
 /// Unix can lock the directory itself, which leaves no file among the user's skills.

@@ -95,7 +95,7 @@ impl SkillWriter {
     }
 }
 
-/// Writing was asked of skills that follow no directory.
+/// The skills were not loaded from a directory, so they cannot be written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("writing needs a directory: use `Skills::load` or `Skills::watch`")]
 pub struct NoDirectory;
