@@ -105,6 +105,11 @@ fn eval_reads_should_trigger_where_false_allows_other_skills() {
         &user.ok("eval skills/backups/evals/triggers.json"),
         &["2 of 2 cases pass"],
     );
+    user.write("loose.json", entries.replace("false}", "false},"));
+    assert_has(
+        &user.fails("eval loose.json", 1),
+        &["not valid JSON", "line 4"],
+    );
     user.write("loose.json", entries);
     assert_has(&user.fails("eval loose.json", 1), &["name it with --skill"]);
     let report: Value = user

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Deserializer, Value};
@@ -26,8 +26,12 @@ pub(super) fn read(
     let text = fs::read_to_string(path).unwrap_or_default();
     let text = text.trim_start_matches('\u{feff}');
     let in_lines = || Deserializer::from_str(text).into_iter().collect();
-    let entries: Vec<&RawValue> =
-        (serde_json::from_str(text).or_else(|_| in_lines())).unwrap_or_default();
+    let entries: Vec<&RawValue> = match serde_json::from_str(text).or_else(|_| in_lines()) {
+        Err(cause) if text.contains("\"should_trigger\"") => {
+            bail!("{} is not valid JSON: {cause}", path.display())
+        }
+        entries => entries.unwrap_or_default(),
+    };
     let is_entry = |json: &&RawValue| {
         (json.get().parse::<Value>()).is_ok_and(|it| it.get("should_trigger").is_some())
     };
