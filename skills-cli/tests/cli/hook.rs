@@ -126,6 +126,8 @@ fn an_invalid_skill_a_damaged_cache_or_half_an_emoji_costs_no_skill() {
     std::thread::sleep(std::time::Duration::from_millis(100));
     let event =
         r#"{"hook_event_name": "UserPromptSubmit", "session_id": "one", "prompt": "$sql \ud83d"}"#;
+    // A command loads no library, so the notice is kept for the next prompt.
+    assert_eq!(say(&user, "/review"), "");
     assert!(
         user.answer("hook", event)
             .contains("skipped an invalid skill")

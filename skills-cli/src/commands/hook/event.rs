@@ -40,6 +40,7 @@ impl Event {
 
     pub(super) fn action(&self) -> Action {
         match self.hook_event_name.as_str() {
+            _ if self.command().is_some_and(|name| !may_be_path(name)) => Action::Nothing,
             "UserPromptSubmit" | GEMINI_PROMPT => Action::Route(Prompt {
                 text: self.prompt.clone(),
                 session: self.session_id.clone(),
@@ -51,13 +52,11 @@ impl Event {
         }
     }
 
-    /// Whether the prompt starts with `/name`, and not with a path such as `/tmp`. Claude Code has
-    /// already expanded a command that reaches its hook.
-    pub(super) fn is_command(&self, is_skill: impl Fn(&str) -> bool) -> bool {
-        let word = self.prompt.split_whitespace().next().unwrap_or_default();
-        let is_path = |name: &str| name.contains(['/', '.']) || Path::new(word).exists();
-        self.hook_event_name != GEMINI_PROMPT
-            && (word.strip_prefix('/')).is_some_and(|name| is_skill(name) || !is_path(name))
+    /// The `name` of a prompt that starts with `/name`. Claude Code has already expanded a command
+    /// that reaches its hook.
+    pub(super) fn command(&self) -> Option<&str> {
+        let name = self.prompt.split_whitespace().next()?.strip_prefix('/')?;
+        (self.hook_event_name == "UserPromptSubmit").then_some(name)
     }
 
     /// The most text that the host passes on whole.
@@ -68,6 +67,11 @@ impl Event {
             MAX_BYTES
         }
     }
+}
+
+/// Whether `/name` can be a path, such as `/tmp` or `/srv/report.sql`.
+fn may_be_path(name: &str) -> bool {
+    name.contains(['/', '.']) || Path::new("/").join(name).exists()
 }
 
 /// JavaScript leaves half a surrogate pair where it cuts an emoji, which only bytes can hold.

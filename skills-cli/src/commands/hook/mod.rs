@@ -111,7 +111,8 @@ fn answer(args: &Args, library: &LibraryArgs) -> Result<Option<Value>> {
             let library = load(library)?;
             let skipped = library.skills.diagnostics().iter().any(|it| it.is_error());
             let skills = library.skills.snapshot();
-            if event.is_command(|name| skills.get(name).is_some()) {
+            // `/dev` is a command, and not a path, if a skill has that name.
+            if event.command().and_then(|name| skills.get(name)).is_some() {
                 return Ok(None);
             }
             let Some(injector) = args.injection.injector(library)? else {
