@@ -166,7 +166,7 @@ impl Case {
     }
 }
 
-/// A key that is missing is often there under another name.
+/// Says that `key` is missing. It also names an unknown key, which is often a misspelling of it.
 fn missing(key: &str, unknown_keys: &[String]) -> String {
     match unknown_keys.first() {
         Some(unknown) => format!("it has no `{key}`, and the key `{unknown}` is unknown"),

@@ -50,12 +50,13 @@ pub(crate) fn merge(
         for &skill in &namesakes {
             let mut skill = Arc::clone(skill);
             if namesakes.len() > 1 && !skill.plugin.is_empty() {
-                let (skill, name) = (Arc::make_mut(&mut skill), &namesakes[0].name);
-                skill.name = format!("{}:{name}", skill.plugin);
-                // The title heads its instructions, where the model must tell the two apart.
-                if skill.title == *name {
-                    skill.title.clone_from(&skill.name);
+                let skill = Arc::make_mut(&mut skill);
+                let full_name = format!("{}:{}", skill.plugin, skill.name);
+                // The model sees the title above the instructions, and must tell the skills apart.
+                if skill.title == skill.name {
+                    skill.title.clone_from(&full_name);
                 }
+                skill.name = full_name;
             }
             skills.push(skill);
         }
@@ -86,7 +87,8 @@ pub(crate) fn one_per_name(
     }
     let mut refused = Vec::new();
     let mut in_order = Vec::from_iter(valid.values());
-    // A copy such as `pdf-v1` is not named for its skill. As a path, `skills 2` follows `skills`.
+    // The first skill gets the name, so `pdf` must come before a copy such as `pdf-v1`. Paths are
+    // compared folder by folder, which also puts `skills/pdf` before `skills 2/pdf`.
     in_order.sort_by_cached_key(|&skill| (!is_named_for_skill(skill), Path::new(&skill.path)));
     for skill in in_order {
         let owner = *owners.entry(key(skill)).or_insert(skill);
@@ -102,6 +104,7 @@ pub(crate) fn one_per_name(
     skills.map(|skill| (skill.path.clone(), skill)).collect()
 }
 
+/// Whether the skill's folder or `.skill.md` file has the skill's name.
 fn is_named_for_skill(skill: &Definition) -> bool {
     let mut names = skill.path.rsplit('/').take(2);
     names.any(|name| name.trim_end_matches(".skill.md") == skill.name)

@@ -37,7 +37,7 @@ impl Phrase {
                 terms.push(term);
             }
         };
-        // A message's links are not read either.
+        // Routing skips the links in a message, so a trigger's links could never match.
         links::for_each_outside(trigger, |text| words::split(text, &mut add));
         let first = terms.first()?;
         // The translation of a foreign word is too rough a guide to how common the word is.

@@ -40,9 +40,10 @@ pub(crate) fn split(text: &str, is_skill: impl Fn(&str) -> bool) -> Vec<Sentence
         }
         if ends {
             let sentence = &text[start..at];
-            // The first sentence says what the skill is for, however it is put.
+            // A list after "Do not use for:" goes on until a line starts without a bullet.
             let is_item = ["- ", "* ", "• "].iter().any(|it| opens_with(sentence, it));
             is_in_excluded_list &= is_item || !text[..start].ends_with('\n');
+            // The first sentence says what the skill is for, however it is put.
             let is_exclusion = is_in_excluded_list
                 || start > 0 && (is_negative(sentence) || is_redirection(sentence, &is_skill));
             is_in_excluded_list |= is_exclusion && sentence.trim_end().ends_with(':');

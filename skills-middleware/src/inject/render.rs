@@ -70,7 +70,7 @@ pub(super) fn elements(gain: &Gain, words: &str) -> Vec<Piece> {
     pieces
 }
 
-/// How the content of one of those elements starts. A client's catalog, or a text that quotes our
+/// How we start the content of the element `tag`. A client's catalog, or a text that quotes our
 /// tags, starts in another way.
 pub(super) fn content_start(tag: &str) -> &'static str {
     match tag {

@@ -64,6 +64,8 @@ impl<'a> Stripped<'a> {
         }
     }
 
+    /// The position in the request of `at` in a stripped text. `precedes` says whether a replacement
+    /// counts as lying before a position.
     fn original(
         &self,
         part: usize,

@@ -56,7 +56,8 @@ impl Layer {
 }
 
 impl LayerVersion {
-    /// Differs between tenants, and with how many of a handle's `filters` apply to the tenant's skills.
+    /// The tenant's part of a journal key, for a handle with this many `filters`. It also depends on how
+    /// many of them apply to the tenant's own skills, since that changes which skills are visible.
     pub(super) fn scope_id(&self, filters: usize) -> u128 {
         self.id
             .wrapping_add((filters - self.shared_filters) as u128)

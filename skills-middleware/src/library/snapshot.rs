@@ -73,7 +73,7 @@ impl Snapshot {
 
     /// Tells this view from those of other tenants. It is the same in every version of the library.
     pub(crate) fn scope_id(&self) -> u128 {
-        let filters = self.scope.as_ref().map_or(0, |scope| scope.filters.len());
+        let filters = self.filters().len();
         self.scope.as_ref().map_or(0, |scope| scope.id)
             ^ self
                 .layer
@@ -93,7 +93,6 @@ impl Snapshot {
     }
 
     /// What narrows this view, which is the same in every version of the library.
-    #[cfg(feature = "tools")]
     pub(crate) fn filters(&self) -> &[super::Filter] {
         self.scope.as_ref().map_or(&[], |scope| &scope.filters)
     }

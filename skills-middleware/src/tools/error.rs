@@ -86,8 +86,8 @@ impl ToolError {
         })
     }
 
-    pub(super) fn suggesting<'a>(mut self, names: impl IntoIterator<Item = &'a str>) -> Self {
-        self.suggestions.extend(names.into_iter().map(String::from));
+    pub(super) fn suggesting(mut self, names: impl IntoIterator<Item: Into<String>>) -> Self {
+        self.suggestions.extend(names.into_iter().map(Into::into));
         self
     }
 

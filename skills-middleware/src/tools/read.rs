@@ -131,18 +131,9 @@ fn file<'a>(skills: &'a Snapshot, skill: Skill<'a>, path: &str) -> Result<&'a [u
     {
         return Ok(bytes);
     }
-    let parts = lookup::relative_path("path", path).map_err(|error| {
-        let own = lookup::files(skill).map(|(path, _)| path.to_owned());
-        let all = own.chain(lookup::shared_files(skill).map(|(path, _)| path));
-        let alike = all
-            .filter(|it| file_name(it) == file_name(&decoded) && skills.file(skill, it).is_some());
-        error.suggesting(
-            Vec::from_iter(alike.take(lookup::MAX_SUGGESTIONS))
-                .iter()
-                .map(String::as_str),
-        )
-    })?;
-    let path = parts.join("/");
+    let path = lookup::relative_path("path", path)
+        .map_err(|error| error.suggesting(paths_named(skills, skill, file_name(&decoded))))?
+        .join("/");
     // Models ask for `SKILL.md` whatever the skill's own file is called.
     if path == lookup::own_file(skill) || path.eq_ignore_ascii_case("SKILL.md") {
         return Ok(skill.source().as_bytes());
@@ -154,6 +145,15 @@ fn file<'a>(skills: &'a Snapshot, skill: Skill<'a>, path: &str) -> Result<&'a [u
         ToolError::new(ErrorKind::FileNotFound, message)
             .suggesting(lookup::suggestions(&path, &paths))
     })
+}
+
+/// The paths by which `skill` can read files of this `name`, its own or shared.
+fn paths_named(skills: &Snapshot, skill: Skill<'_>, name: &str) -> Vec<String> {
+    let own = lookup::files(skill).map(|(path, _)| path.to_owned());
+    own.chain(lookup::shared_files(skill).map(|(path, _)| path))
+        .filter(|path| file_name(path) == name && skills.file(skill, path).is_some())
+        .take(lookup::MAX_SUGGESTIONS)
+        .collect()
 }
 
 /// List the files of a skill (references, scripts, templates) with their sizes in bytes.

@@ -137,7 +137,8 @@ impl<'a> Message<'a> {
     }
 }
 
-/// Whether a tool's result is marked as an error, or starts like one. The calls were for `skills`.
+/// Whether a tool's result is marked as an error, or starts like one. `skills` are the names
+/// that the model asked for.
 fn has_error<J: Json>(item: &J, skills: &[String]) -> bool {
     const START_BYTES: usize = 24;
     if let Some(text) = item.raw() {

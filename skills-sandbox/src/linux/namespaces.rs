@@ -35,6 +35,7 @@ const OPTIONS: &str = "--unshare-pid --unshare-net --unshare-ipc --unshare-uts \
 /// What root needs in a working folder that another user owns. Every other mount is read-only.
 const ROOT_OPTIONS: &str = "--cap-add CAP_DAC_OVERRIDE --cap-add CAP_FOWNER --cap-add CAP_CHOWN";
 
+/// How long the trial run that detects namespaces may take.
 const TIME_TO_START: Duration = Duration::from_secs(30);
 
 const HOSTS: &[u8] = b"127.0.0.1 localhost\n";

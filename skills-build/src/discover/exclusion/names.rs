@@ -28,7 +28,7 @@ pub(super) fn is_tool_folder(name: &str) -> bool {
 }
 
 /// The same, unless the folder is a skill of that name.
-pub(super) fn is_likely_foreign_folder(name: &str) -> bool {
+pub(super) fn is_likely_tool_folder(name: &str) -> bool {
     matches!(name, "venv" | "trash" | "_trash")
 }
 

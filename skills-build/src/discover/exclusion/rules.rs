@@ -54,7 +54,7 @@ impl Exclusions {
     pub(crate) fn outside_skills(&mut self, path: &str, entry: &Entry) -> Option<Omission> {
         if self.excludes(path, entry) {
             Some(Omission::Excluded)
-        } else if names::is_tool_folder(&entry.lower_name) || is_likely_foreign(entry) {
+        } else if names::is_tool_folder(&entry.lower_name) || is_likely_tool_folder(entry) {
             Some(Omission::Litter)
         } else {
             let is_backup = names::is_backup(&entry.lower_name) && entry.leads_to_folder();
@@ -230,7 +230,7 @@ fn excluded_by_default(folder: &Folder, entry: &Entry) -> Option<Omission> {
         })
     } else if name.starts_with('.') {
         Some(Omission::Hidden)
-    } else if names::is_litter(name) || (is_folder && is_likely_foreign(entry)) {
+    } else if names::is_litter(name) || (is_folder && is_likely_tool_folder(entry)) {
         Some(Omission::Litter)
     } else if is_ignored() {
         Some(Omission::GitIgnored)
@@ -247,8 +247,8 @@ fn holds_material(entry: &Entry) -> bool {
         || (name == "test" && !holds_skill_file(&entry.real))
 }
 
-fn is_likely_foreign(entry: &Entry) -> bool {
-    names::is_likely_foreign_folder(&entry.lower_name)
+fn is_likely_tool_folder(entry: &Entry) -> bool {
+    names::is_likely_tool_folder(&entry.lower_name)
         && entry.leads_to_folder()
         && !holds_skill_file(&entry.real)
 }

@@ -24,37 +24,29 @@ pub(super) fn read(
 ) -> Result<Option<Vec<Case>>> {
     // Whatever cannot be read here is reported when the file is read as cases.
     let text = fs::read_to_string(path).unwrap_or_default();
-    let text = text.trim_start_matches('\u{feff}');
-    let in_lines = || Deserializer::from_str(text).into_iter().collect();
-    let entries: Vec<&RawValue> = match serde_json::from_str(text).or_else(|_| in_lines()) {
+    let entries = match values_with_lines(text.trim_start_matches('\u{feff}')) {
         Err(cause) if text.contains("\"should_trigger\"") => {
             bail!("{} is not valid JSON: {cause}", path.display())
         }
         entries => entries.unwrap_or_default(),
     };
-    let is_entry = |json: &&RawValue| {
-        (json.get().parse::<Value>()).is_ok_and(|it| it.get("should_trigger").is_some())
-    };
-    if !entries.iter().any(is_entry) {
+    if entries
+        .iter()
+        .all(|(it, _)| it.get("should_trigger").is_none())
+    {
         return Ok(None);
     }
-    let line_ends = Vec::from_iter(text.match_indices('\n').map(|(_, end)| end.as_ptr()));
     let name = subject(path, skill, skills)?;
-    let case = |json: &RawValue| {
-        let line = 1 + line_ends.partition_point(|&end| end < json.get().as_ptr());
+    let case = |(value, line)| {
         let Entry {
             query,
             should_trigger,
-        } = json
-            .get()
-            .parse()
-            .and_then(serde_json::from_value)
-            .with_context(|| {
-                format!(
-                    "the entry on line {line} of {} is not valid",
-                    path.display()
-                )
-            })?;
+        } = serde_json::from_value(value).with_context(|| {
+            format!(
+                "the entry on line {line} of {} is not valid",
+                path.display()
+            )
+        })?;
         let mut case = Case {
             query,
             line,
@@ -71,6 +63,20 @@ pub(super) fn read(
         .map(case)
         .collect::<Result<_>>()
         .map(Some)
+}
+
+/// The items of a JSON list, or else the values of JSON Lines, each with the line that it starts on.
+fn values_with_lines(text: &str) -> serde_json::Result<Vec<(Value, usize)>> {
+    let in_lines = |_| Deserializer::from_str(text).into_iter().collect();
+    let values: Vec<&RawValue> = serde_json::from_str(text).or_else(in_lines)?;
+    let line_ends = Vec::from_iter(text.match_indices('\n').map(|(at, _)| at));
+    let with_line = |json: &RawValue| {
+        // A raw value is a slice of `text`.
+        let start = json.get().as_ptr().addr() - text.as_ptr().addr();
+        let line = 1 + line_ends.partition_point(|&end| end < start);
+        Ok((json.get().parse()?, line))
+    };
+    values.into_iter().map(with_line).collect()
 }
 
 /// The skill that was named. Otherwise the innermost skill whose folder holds the file, and

@@ -41,11 +41,12 @@ impl<'a> Paths<'a> {
             skills: locations.named.clone(),
             ..Self::default()
         };
+        // After the first command, a pattern may be meant for files that an earlier one made.
+        let first_command_end = text.find([';', '&', '|', '\n']).unwrap_or(text.len());
         for &(word, usage) in &words {
             let (path, span) = path_in(word, text);
-            // After any other command, a pattern may be meant for the files that it made.
-            let is_first_read = matches!(usage, Usage::Read | Usage::Browsed)
-                && !text[..span.start].contains([';', '&', '|', '\n']);
+            let is_first_read =
+                matches!(usage, Usage::Read | Usage::Browsed) && span.start <= first_command_end;
             let (path, span, usage) = match folder_of_pattern(path, &text[span.clone()]) {
                 Some(folder) if is_first_read => (
                     folder,
